@@ -40,6 +40,8 @@ pub enum Expr {
         of: ExprId,
         name: Name,
         space: Space,
+        /// Where to look for [extensions](Space::EXTENSION) that stand in for it.
+        extended_in: Option<ScopeId>,
     },
     /// The `Member` as the receiver's type implements it for `interface`. On a value, a member of
     /// the type's own still comes first.
@@ -110,6 +112,9 @@ pub enum Expr {
     },
     /// The result of a function, or of a value that can be called as one.
     Result(ExprId),
+    /// What a function type gives its lambda as `this`: the `value` of the type's declaration, if
+    /// its signature [takes a receiver](crate::Signature::takes_receiver). Otherwise it is missing.
+    Receiver(ExprId),
     /// The nearest fixture called `name` that a test in `scope` can have, or with the empty name,
     /// all that it gets without asking.
     Fixture {
@@ -149,8 +154,14 @@ impl Argument {
 pub enum Passing {
     Positional,
     Labelled(Name),
-    /// Any number of arguments, from a collection, or the parameters of a functional interface.
+    /// Any number of arguments, from a collection.
     Spread,
+    /// A lambda after the brackets, which goes to the last parameter.
+    Last,
+    /// A lambda after the brackets, which goes to the next parameter that needs or takes one.
+    Trailing,
+    /// The parameters of this function type. It is the only argument of a reference to a method.
+    Forwarded,
 }
 
 /// A set of namespaces. A lookup sees the bindings whose set meets its own, so that a type, a
@@ -167,12 +178,23 @@ impl Space {
     pub const MACRO: Space = Space(8);
     /// Seen only by [`Expr::Fixture`]. A module bound under the empty name lends its fixtures.
     pub const FIXTURE: Space = Space(16);
+    /// A member of an [`Extension`](crate::DeclKind::Extension) that applies only where its name is
+    /// in scope. It is bound in this space alone, and stands in for a member of any value that fits
+    /// the extended type. A bare name that is sought here too is tried on each implicit receiver.
+    pub const EXTENSION: Space = Space(32);
     pub const VALUE: Space = Space::DATA.with(Space::FUNCTION);
     /// Also the space of an import, which takes on the space of whatever lookup passes through it.
-    pub const ANY: Space = Space::TYPE.with(Space::VALUE).with(Space::MACRO);
+    pub const ANY: Space = Space::TYPE
+        .with(Space::VALUE)
+        .with(Space::MACRO)
+        .with(Space::EXTENSION);
 
     pub const fn with(self, other: Space) -> Space {
         Space(self.0 | other.0)
+    }
+
+    pub const fn without(self, other: Space) -> Space {
+        Space(self.0 & !other.0)
     }
 
     pub fn meets(self, other: Space) -> bool {

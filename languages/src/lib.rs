@@ -46,8 +46,7 @@ static ADAPTERS: &[&Adapter] = &[
 ];
 
 struct Adapter {
-    /// The [family](Language::family) of the languages that it reads.
-    family: Language,
+    languages: &'static [Language],
     /// Takes a file's name, without its folder.
     file_type: fn(&str) -> Option<FileType>,
     extract: fn(FileType, &str) -> FileFacts,
@@ -128,7 +127,7 @@ pub fn rules(language: Language) -> &'static dyn Rules {
 
 fn adapter(language: Language) -> &'static Adapter {
     let mut adapters = ADAPTERS.iter();
-    let found = adapters.find(|adapter| adapter.family == language.family());
+    let found = adapters.find(|adapter| adapter.languages.contains(&language));
     found.expect("a file's language is that of the adapter which claimed it")
 }
 

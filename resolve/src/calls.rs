@@ -432,6 +432,18 @@ impl<'w> Evaluator<'w> {
         }
     }
 
+    /// What a lambda of this type has as `this`.
+    pub fn receiver_of(&mut self, function: &Ty<'w>) -> Ty<'w> {
+        let overloads = self.overloads_of(function);
+        match overloads.first().map(|callee| &callee.callable) {
+            Some(one) if one.signature().is_some_and(|it| it.takes_receiver) => {
+                self.in_callable(one, one.decl.get().value)
+            }
+            Some(_) => Ty::Missing,
+            None => library_part(function),
+        }
+    }
+
     pub fn parameter_of(&mut self, function: &Ty<'w>, index: usize) -> Ty<'w> {
         for callee in self.overloads_of(function) {
             let Some(signature) = callee.callable.signature() else {

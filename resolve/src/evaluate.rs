@@ -154,6 +154,10 @@ impl<'w> Evaluator<'w> {
                 let function = self.ty(file, *of);
                 self.result_of(&function).into()
             }
+            Expr::Receiver(of) => {
+                let function = self.ty(file, *of);
+                self.receiver_of(&function).into()
+            }
         }
     }
 

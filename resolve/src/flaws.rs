@@ -34,8 +34,8 @@ fn misfit<'w>(callable: &Callable<'w>, call: Call<'w>) -> Option<Flaw> {
     if let Some((argument, _)) = arguments.find(|(_, parameter)| parameter.is_none()) {
         return match argument.passing {
             Passing::Labelled(label) => Some(Flaw::UnknownLabel(label)),
-            Passing::Positional => Some(Flaw::TooManyArguments),
-            Passing::Spread => None,
+            Passing::Positional | Passing::Last | Passing::Trailing => Some(Flaw::TooManyArguments),
+            Passing::Spread | Passing::Forwarded => None,
         };
     }
     let is_given = |wanted| {

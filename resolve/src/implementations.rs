@@ -39,7 +39,10 @@ impl<'w> Evaluator<'w> {
         interface: ExprId,
     ) -> Value<'w> {
         let found = self.value(file, member);
-        let Expr::Member { of, name, space } = file.facts()[member] else {
+        let Expr::Member {
+            of, name, space, ..
+        } = file.facts()[member]
+        else {
             return found;
         };
         let (of, interface) = (self.ty(file, of), self.ty(file, interface));

@@ -258,9 +258,15 @@ impl Walk<'_> {
                 self.name(*path);
                 self.link(Part::Scope(*scope));
             }
-            Expr::Member { of, name, space } => {
+            Expr::Member {
+                of,
+                name,
+                space,
+                extended_in,
+            } => {
                 self.name(*name);
                 self.add(space);
+                self.maybe(extended_in.map(|scope| Part::Lookup(scope, *name)));
                 self.exprs(&[*of]);
             }
             Expr::Call {
@@ -274,7 +280,9 @@ impl Walk<'_> {
                 self.exprs(&[*of]);
                 self.arguments(arguments);
             }
-            Expr::Instance(of) | Expr::TypeOf(of) | Expr::Result(of) => self.exprs(&[*of]),
+            Expr::Instance(of) | Expr::TypeOf(of) | Expr::Result(of) | Expr::Receiver(of) => {
+                self.exprs(&[*of])
+            }
             Expr::Tuple(parts)
             | Expr::Union(parts)
             | Expr::Intersection(parts)

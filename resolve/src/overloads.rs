@@ -1,6 +1,6 @@
 //! Choosing among overloads: by the number and labels of the arguments, then by their types.
 
-use rkg_graph::{Argument, DeclKind, Parameter, Passing, Variadic};
+use rkg_graph::{Argument, DeclKind, Expr, Parameter, Passing, Variadic};
 
 use crate::calls::{Call, Callee, Selection};
 use crate::evaluate::Evaluator;
@@ -29,7 +29,7 @@ pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]
     for (index, argument) in arguments.iter().enumerate() {
         let is_receiver = index == 0 && callable.unbound;
         let place = match argument.passing {
-            Passing::Spread => {
+            Passing::Spread | Passing::Forwarded => {
                 spread = true;
                 None
             }
@@ -39,6 +39,8 @@ pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]
                 let named = declared.iter().position(|one| one.name == label);
                 named.or(collector(Variadic::Labelled))
             }
+            Passing::Last => declared.len().checked_sub(1).filter(|last| !given[*last]),
+            Passing::Trailing => trailing_place(callable, declared, &given),
         };
         match place {
             Some(place) => given[place] = true,
@@ -53,6 +55,28 @@ pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]
         parameters,
         complete: complete && declared.iter().zip(given).all(is_satisfied),
     }
+}
+
+/// Of the parameters after those given: the first that is required, else the first that is
+/// written as a function type, else the last.
+fn trailing_place(
+    callable: &Callable<'_>,
+    declared: &[Parameter],
+    given: &[bool],
+) -> Option<usize> {
+    let facts = callable.decl.file.facts();
+    let is_required = |one: &Parameter| !one.optional && one.variadic.is_none();
+    let is_function = |one: &Parameter| matches!(facts[one.value], Expr::Decl(_));
+    let start = given
+        .iter()
+        .rposition(|given| *given)
+        .map_or(0, |last| last + 1);
+    let rest = &declared[start..];
+    let place = rest.iter().position(is_required);
+    let place = place.or_else(|| rest.iter().position(is_function));
+    place
+        .or(rest.len().checked_sub(1))
+        .map(|place| start + place)
 }
 
 /// How many entries [`pair_arguments`] looks through: each label is sought among the parameters.

@@ -11,7 +11,10 @@ use crate::ty::Ty;
 impl<'w> Evaluator<'w> {
     /// The repository's methods that `member` names. An operator on a class is not an instance's.
     pub fn special_methods(&mut self, member: ExprId) -> Vec<SymbolId> {
-        let Expr::Member { of, name, space } = self.file.facts()[member] else {
+        let Expr::Member {
+            of, name, space, ..
+        } = self.file.facts()[member]
+        else {
             return Vec::new();
         };
         let mut targets = Vec::new();

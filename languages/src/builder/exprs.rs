@@ -1,6 +1,8 @@
 //! Shorthands for making expressions.
 
-use rkg_graph::{Argument, DeclId, DeclKind, Expr, ExprId, Name, Parameter, Signature, Space};
+use rkg_graph::{
+    Argument, DeclId, DeclKind, Expr, ExprId, Name, Parameter, ScopeId, Signature, Space,
+};
 
 use super::{Builder, Place};
 
@@ -45,10 +47,29 @@ impl Builder {
 
     /// A member, as narrowed by any test or assignment that reaches here.
     pub fn member(&mut self, of: ExprId, name: impl Into<Name>, space: Space) -> ExprId {
-        let name = name.into();
+        self.member_extended_in(of, name.into(), space, None)
+    }
+
+    /// A member, or an [extension](Space::EXTENSION) of that name that is in scope here.
+    pub fn extended_member(&mut self, of: ExprId, name: impl Into<Name>, space: Space) -> ExprId {
+        self.member_extended_in(of, name.into(), space, Some(self.scope))
+    }
+
+    fn member_extended_in(
+        &mut self,
+        of: ExprId,
+        name: Name,
+        space: Space,
+        extended_in: Option<ScopeId>,
+    ) -> ExprId {
         match self.flow.value(Place::Member(of, name)) {
             Some(narrowed) => narrowed,
-            None => self.expr(Expr::Member { of, name, space }),
+            None => self.expr(Expr::Member {
+                of,
+                name,
+                space,
+                extended_in,
+            }),
         }
     }
 

@@ -17,7 +17,7 @@ use crate::{Adapter, FileType};
 use page::Page;
 
 pub(crate) static ADAPTER: Adapter = Adapter {
-    family: Language::Markdown,
+    languages: &[Language::Markdown, Language::Rst],
     file_type,
     extract,
     grammar: |_| None,

@@ -160,7 +160,7 @@ impl Walker {
         };
         let given = Argument {
             value: expected,
-            passing: Passing::Spread,
+            passing: Passing::Forwarded,
         };
         let call = self.b.reserve();
         self.b.fill_call(call, callee, vec![given]);

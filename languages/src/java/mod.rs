@@ -20,7 +20,7 @@ use crate::syntax::{Grammar, LazyGrammar, Tree};
 use crate::{Adapter, FileType};
 
 pub(crate) static ADAPTER: Adapter = Adapter {
-    family: Language::Java,
+    languages: &[Language::Java],
     file_type,
     extract,
     grammar: |file_type| (file_type == SOURCE).then(|| &*GRAMMAR),

@@ -21,11 +21,10 @@ const SEMANTICS: Semantics = Semantics {
     root_type: Some("Object"),
     string_type: Some("String"),
     nominal: Some(Nominal {
-        primitive_type: "$Primitive",
-        conversion_member: "$converted",
         array_type: ARRAY,
         void_type: VOID,
-        complete_member: "$complete",
+        erases: true,
+        ..Nominal::PLAIN
     }),
     ..Semantics::PLAIN
 };

@@ -18,7 +18,7 @@ use crate::syntax::{Grammar, LazyGrammar, Node, Tree};
 use crate::{Adapter, FileType};
 
 pub(crate) static ADAPTER: Adapter = Adapter {
-    family: Language::Python,
+    languages: &[Language::Python],
     file_type,
     extract,
     grammar: |file_type| [SOURCE, TESTS].contains(&file_type).then(|| &*GRAMMAR),

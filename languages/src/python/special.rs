@@ -13,6 +13,7 @@ impl<'t> Walker<'t> {
                 of: receiver,
                 name: method.into(),
                 space: NAMES,
+                extended_in: None,
             });
             self.b
                 .named_site(SiteKind::Implicit, member, at, method.into());

@@ -186,6 +186,7 @@ impl<'t> Walker<'t> {
             of,
             name: name.name(),
             space: NAMES,
+            extended_in: None,
         });
         self.b.site(SiteKind::Write, member, name);
         self.narrow_to_assigned(Place::Member(of, name.name()), member, assignment.value);

@@ -31,7 +31,7 @@ use crate::syntax::{Grammar, LazyGrammar, Tree};
 use crate::{Adapter, FileType};
 
 pub(crate) static ADAPTER: Adapter = Adapter {
-    family: Language::Rust,
+    languages: &[Language::Rust],
     file_type,
     extract,
     grammar: |file_type| (file_type == SOURCE).then(|| &*GRAMMAR),

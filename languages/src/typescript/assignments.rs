@@ -189,6 +189,7 @@ impl<'t> Walker<'t> {
             of,
             name,
             space: Space::VALUE,
+            extended_in: None,
         });
         self.b.site(SiteKind::Write, member, at);
         let context = Context {

@@ -29,7 +29,7 @@ use crate::syntax::{Grammar, LazyGrammar};
 use crate::{Adapter, FileType};
 
 pub(crate) static ADAPTER: Adapter = Adapter {
-    family: Language::TypeScript,
+    languages: &[Language::TypeScript, Language::JavaScript],
     file_type,
     extract,
     grammar,

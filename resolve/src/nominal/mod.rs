@@ -31,12 +31,42 @@ pub struct Nominal {
     pub void_type: &'static str,
     /// The field that marks a type whose members are all listed, so that it explains no others.
     pub complete_member: &'static str,
+    /// The functions of a type that make one of it from their argument, without being asked to.
+    pub converter_member: &'static str,
+    /// Whether overloads are told apart without their type arguments.
+    pub erases: bool,
+    pub hiding: Hiding,
+}
+
+impl Nominal {
+    /// The usual names, for a language's own to be written as changes to.
+    pub const PLAIN: Nominal = Nominal {
+        primitive_type: "$Primitive",
+        conversion_member: "$converted",
+        array_type: "Array",
+        void_type: "void",
+        complete_member: "$complete",
+        converter_member: "$from",
+        erases: false,
+        hiding: Hiding::BySignature,
+    };
+}
+
+/// Which inherited overloads a type's own methods put out of reach.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Hiding {
+    /// Those with the same parameters.
+    BySignature,
+    /// All of them, in a call that fits one of its own.
+    ByFit,
+    /// All of them.
+    ByName,
 }
 
 impl Call<'_> {
-    /// A reference to a method is a call that spreads what a functional interface is given.
+    /// A reference to a method is a call that passes on what a function type is given.
     fn is_reference(&self) -> bool {
-        matches!(self.arguments, [only] if only.passing == Passing::Spread)
+        matches!(self.arguments, [only] if only.passing == Passing::Forwarded)
     }
 }
 
