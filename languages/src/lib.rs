@@ -13,6 +13,9 @@ mod syntax;
 mod tokens;
 
 mod docs;
+#[cfg(any(feature = "csharp", feature = "fsharp"))]
+#[allow(dead_code, unused_imports)]
+mod dotnet;
 #[cfg(feature = "go")]
 mod go;
 #[cfg(feature = "java")]
