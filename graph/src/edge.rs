@@ -71,6 +71,9 @@ vocabulary! {
         /// From a call of something stored, or an emit, to a function that was registered for it.
         /// It is never stored, but made of [wires](crate::Wire) when it is asked for.
         CallsBack = "calls_back",
+        /// From a lesser place of a symbol to the main one, which is what calls target: from a
+        /// prototype to its definition, or from one part of a class to the first.
+        PartOf = "part_of",
     }
 }
 

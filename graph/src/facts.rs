@@ -286,6 +286,8 @@ pub enum SiteKind {
     Fixture,
     /// `expr` is the [`Expr::Member`] that the language calls here.
     Implicit,
+    /// `expr` names the main place of the symbol `from`. It makes no edge where that is `from`.
+    PartOf,
 }
 
 /// A value that goes somewhere, where the expressions do not show it: they hold no assignments,

@@ -79,6 +79,7 @@ impl<'w> Evaluator<'w> {
                 SiteKind::Decorator => self.named_by(site.expr).edges(site, EdgeKind::DecoratedBy),
                 SiteKind::Import => self.import_edges(site),
                 SiteKind::Fixture => self.fixture_edges(site),
+                SiteKind::PartOf => self.part_edges(site),
                 SiteKind::Implicit => Outcome::Resolved(self.special_methods(site.expr))
                     .edges_within(site, EdgeKind::CallsImplicitly),
             };
@@ -122,6 +123,14 @@ impl<'w> Evaluator<'w> {
         let fixtures = value.decls().iter().filter(|decl| is_fixture(**decl));
         let targets = fixtures.filter_map(|decl| decl.target()).collect();
         Outcome::Heuristic(targets).edges_within(site, EdgeKind::UsesFixture)
+    }
+
+    fn part_edges(&mut self, site: &Site) -> Vec<Edge> {
+        let own = Some(self.file.symbol_id(site.from));
+        let main = self.named_by(site.expr);
+        let mut edges = main.edges_within(site, EdgeKind::PartOf);
+        edges.retain(|edge| edge.target != own);
+        edges
     }
 
     fn import_edges(&mut self, site: &Site) -> Vec<Edge> {
@@ -322,10 +331,10 @@ fn names_a_member(call: Call<'_>) -> bool {
 
 /// Past a limit, a lookup may have missed the nearest declaration, so nothing found is certain.
 fn give_up(site: &Site, found: &[Edge]) -> Vec<Edge> {
-    use SiteKind::{Fixture, Implicit, Read, Write};
+    use SiteKind::{Fixture, Implicit, PartOf, Read, Write};
     let kept = found
         .first()
-        .filter(|_| !matches!(site.kind, Read | Write | Fixture | Implicit));
+        .filter(|_| !matches!(site.kind, Read | Write | Fixture | Implicit | PartOf));
     let uncertain = kept.map(|edge| Edge {
         certainty: match edge.kind {
             EdgeKind::Calls => Certainty::Possible,

@@ -71,6 +71,7 @@ pub(crate) fn verb(kind: EdgeKind, certainty: Certainty) -> &'static str {
         EdgeKind::UsesFixture => ("uses the fixture", "may use the fixture"),
         EdgeKind::CallsImplicitly => ("implicitly calls", "may implicitly call"),
         EdgeKind::CallsBack => ("calls back", "may call back"),
+        EdgeKind::PartOf => ("is part of", "may be part of"),
     };
     if certainty == Certainty::Possible {
         unsure
@@ -95,6 +96,7 @@ pub(crate) fn passive(kind: EdgeKind) -> &'static str {
         EdgeKind::UsesFixture => "fixture of",
         EdgeKind::CallsImplicitly => "implicitly called by",
         EdgeKind::CallsBack => "called back by",
+        EdgeKind::PartOf => "also declared as",
     }
 }
 
