@@ -197,6 +197,11 @@ impl Space {
         Space(self.0 & !other.0)
     }
 
+    /// Whether a bare name that is sought here may be an extension of an implicit receiver.
+    pub fn asks_receivers(self) -> bool {
+        self.meets(Space::EXTENSION) && self != Space::EXTENSION && self != Space::ANY
+    }
+
     pub fn meets(self, other: Space) -> bool {
         self.0 & other.0 != 0
     }

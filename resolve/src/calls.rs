@@ -124,7 +124,8 @@ impl<'w> Evaluator<'w> {
         }
         // Without a `new`, only the capital tells a library's class from its function.
         let is_class = function.name.starts_with(char::is_uppercase)
-            && !self.semantics().constructors.is_empty();
+            && !self.semantics().constructors.is_empty()
+            && (self.semantics().nominal.is_none() || may_name_a_type(call.file, call.callee));
         match (is_class, holds_ours) {
             (true, _) => Ty::External(Foreign {
                 holds_ours,
@@ -277,8 +278,8 @@ impl<'w> Evaluator<'w> {
         };
         let select = |this: &mut Self| {
             let mut selection = Selection::default();
-            for callee in this.value(file, call.callee).ty.alternatives() {
-                let overloads = this.overloads_of(callee);
+            let callee = this.value(file, call.callee).ty;
+            for overloads in this.overload_sets(&callee) {
                 let overloads = this.dispatch_on_argument(overloads, call);
                 let lengths = overloads
                     .iter()
@@ -295,6 +296,20 @@ impl<'w> Evaluator<'w> {
         };
         self.memoised(|this| &mut this.selections, (file, expr), select)
             .unwrap_or_default()
+    }
+
+    /// A set for each member of a union. Where a type and functions share a name, its constructors
+    /// are overloads of them.
+    fn overload_sets(&mut self, callee: &Ty<'w>) -> Vec<Vec<Callee<'w>>> {
+        let members = callee.alternatives();
+        let is_shared = self.semantics().nominal.is_some()
+            && members.iter().any(|one| matches!(one, Ty::Type(_)))
+            && members.iter().any(|one| matches!(one, Ty::Function(_)));
+        let sets = members.iter().map(|one| self.overloads_of(one));
+        match is_shared {
+            true => vec![sets.flatten().collect()],
+            false => sets.collect(),
+        }
     }
 
     /// `Shape::area(&circle)` runs the implementation that the argument's type has.
@@ -342,9 +357,6 @@ impl<'w> Evaluator<'w> {
     }
 
     fn call_members(&mut self, ty: &Ty<'w>) -> Vec<Callee<'w>> {
-        if self.semantics().nominal.is_some() {
-            return routed(self.functional_method(ty).as_slice(), &Route::CallMember);
-        }
         let lineage = self.lineage(ty);
         if let Some(name) = self.semantics().call_member {
             let wanted = Wanted {
@@ -356,6 +368,11 @@ impl<'w> Evaluator<'w> {
             if let Ty::Function(overloads) = self.member_in(&lineage.layers, wanted).ty {
                 return routed(&overloads, &Route::CallMember);
             }
+        }
+        if self.semantics().nominal.is_some()
+            && let Some(method) = self.functional_method(ty)
+        {
+            return routed(&[method], &Route::CallMember);
         }
         for base in &lineage.opaque {
             if let Ty::Function(overloads) = base {
@@ -456,6 +473,14 @@ impl<'w> Evaluator<'w> {
             }
         }
         library_part(function)
+    }
+}
+
+fn may_name_a_type(file: FileRef<'_>, callee: ExprId) -> bool {
+    match file.facts()[callee] {
+        Expr::Apply { generic, .. } => may_name_a_type(file, generic),
+        Expr::Name { space, .. } | Expr::Member { space, .. } => space.meets(Space::TYPE),
+        _ => true,
     }
 }
 

@@ -318,7 +318,7 @@ fn skips_overrides(call: Call<'_>, selection: &Selection<'_>) -> bool {
         || selection.callees.iter().any(through_class)
 }
 
-/// Whether the callee is written `receiver.name`, and is not an import under a local name.
+/// Whether the callee has a receiver, written or not, and is not an import under a local name.
 fn names_a_member(call: Call<'_>) -> bool {
     let facts = call.file.facts();
     let callee = match facts[call.callee] {
@@ -326,7 +326,11 @@ fn names_a_member(call: Call<'_>) -> bool {
         Expr::Implementation { member, .. } => member,
         _ => call.callee,
     };
-    matches!(facts[callee], Expr::Member { space, .. } if space != Space::ANY)
+    match facts[callee] {
+        Expr::Member { space, .. } => space != Space::ANY,
+        Expr::Name { space, .. } => space.asks_receivers(),
+        _ => false,
+    }
 }
 
 /// Past a limit, a lookup may have missed the nearest declaration, so nothing found is certain.

@@ -23,6 +23,7 @@ pub(crate) struct Evaluator<'w> {
     pub lineages: Table<Ty<'w>, Rc<Lineage<'w>>>,
     pub extensions: Table<Name, Rc<[DeclRef<'w>]>>,
     pub extensions_by_file: FxHashMap<FileRef<'w>, FxHashMap<Name, Vec<DeclRef<'w>>>>,
+    pub scoped_extensions: Table<(ScopeRef<'w>, Name), Rc<[Value<'w>]>>,
     pub in_scope: Table<DeclRef<'w>, bool>,
     pub selections: Table<(FileRef<'w>, ExprId), Rc<Selection<'w>>>,
 }
@@ -38,6 +39,7 @@ impl<'w> Evaluator<'w> {
             lineages: Table::default(),
             extensions: Table::default(),
             extensions_by_file: FxHashMap::default(),
+            scoped_extensions: Table::default(),
             in_scope: Table::default(),
             selections: Table::default(),
         }
@@ -81,6 +83,9 @@ impl<'w> Evaluator<'w> {
                 self.builtin_instance(file.language, string, None).into()
             }
             Expr::Decl(id) => self.declared(file.decl(*id)),
+            Expr::Name { name, scope, .. } if space.asks_receivers() => {
+                self.lookup_on_receivers(file.scope(*scope), *name, space)
+            }
             Expr::Name { name, scope, .. } => self.lookup(file.scope(*scope), *name, space),
             Expr::Fixture {
                 name,
@@ -89,11 +94,21 @@ impl<'w> Evaluator<'w> {
             } => self.fixture(file.scope(*scope), *name, *overridden),
             Expr::Builtin(name) => self.builtin(file.language, *name, Space::ANY),
             Expr::Module { path, scope } => self.module(file.scope(*scope), *path),
-            Expr::Member { of, name, .. } => match file.facts()[*of] {
+            Expr::Member {
+                of,
+                name,
+                extended_in,
+                ..
+            } => match file.facts()[*of] {
                 Expr::Super(decl) => self.inherited_member(file.decl(decl), *name, space),
                 _ => {
                     let receiver = self.value(file, *of).ty;
-                    self.member(&receiver, *name, space)
+                    match extended_in {
+                        Some(scope) => {
+                            self.extended_member(&receiver, *name, space, file.scope(*scope))
+                        }
+                        None => self.member(&receiver, *name, space),
+                    }
                 }
             },
             Expr::Implementation { member, interface } => {

@@ -34,7 +34,7 @@ mod world;
 use rkg_graph::{DeclKind, Edge, Key, Wire};
 
 pub use interface::interface_hash;
-pub use nominal::{Hiding, Nominal};
+pub use nominal::{Hiding, Nominal, Ranking};
 pub use rules::{Located, Module, Rules, Semantics};
 pub use world::{FileRef, PRELUDE_ROOT, Reader, ScopeRef, SourceFile, World};
 

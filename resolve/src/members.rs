@@ -339,7 +339,7 @@ fn side_by_side(first: &Layer<'_>, other: &Layer<'_>) -> bool {
 }
 
 /// Where a static member and an instance member share a name, keeps the one that is meant.
-fn keep_matching_side(value: &mut Value<'_>, on_type: bool) {
+pub(crate) fn keep_matching_side(value: &mut Value<'_>, on_type: bool) {
     let matches = |decl: &DeclRef<'_>| decl.get().is_static == on_type;
     let decls = value.decls();
     if decls.iter().all(matches) || !decls.iter().any(matches) {

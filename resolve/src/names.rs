@@ -171,7 +171,10 @@ impl<'w> Evaluator<'w> {
         let more = rules.parts_binding(&mut self.reader, module, name);
         let parts = module.parts.iter().chain(&more);
         let exports = parts.map(|part| self.export(*part, name, space, access));
-        let exported = Value::union(exports.collect());
+        let exported = match rules.semantics().nominal {
+            Some(_) => Value::overloads(exports.collect()),
+            None => Value::union(exports.collect()),
+        };
         if exported.is_declared() {
             return exported;
         }

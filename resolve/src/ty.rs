@@ -48,6 +48,8 @@ pub(crate) struct Callable<'w> {
     pub subst: Subst<'w>,
     /// A method reached through its type, so that its first argument is the receiver.
     pub unbound: bool,
+    /// How far out it was found. An overload that fits hides those of any higher tier.
+    pub tier: u32,
 }
 
 impl<'w> Callable<'w> {
@@ -56,6 +58,7 @@ impl<'w> Callable<'w> {
             decl,
             subst,
             unbound: false,
+            tier: 0,
         }
     }
 

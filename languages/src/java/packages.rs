@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use rkg_graph::{Expr, FileFacts, Key, Language, Name, ScopeId};
 use rkg_resolve::{
-    FileRef, Located, Module, Nominal, Reader, Rules, ScopeRef, Semantics, SourceFile,
+    FileRef, Located, Module, Nominal, Ranking, Reader, Rules, ScopeRef, Semantics, SourceFile,
 };
 
 use super::is_capitalised;
@@ -23,7 +23,7 @@ const SEMANTICS: Semantics = Semantics {
     nominal: Some(Nominal {
         array_type: ARRAY,
         void_type: VOID,
-        erases: true,
+        ranking: Ranking::Erased,
         ..Nominal::PLAIN
     }),
     ..Semantics::PLAIN

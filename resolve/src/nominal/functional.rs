@@ -49,8 +49,16 @@ impl<'w> Evaluator<'w> {
         found
     }
 
+    /// What a lambda has to be, to have this type.
+    pub(super) fn lambda_signature(&mut self, ty: &Ty<'w>) -> Option<Callable<'w>> {
+        match ty {
+            Ty::Function(overloads) => overloads.first().cloned(),
+            _ => self.functional_method(ty),
+        }
+    }
+
     pub(super) fn lambda_fit(&mut self, wanted: &Ty<'w>, lambda: &Callable<'w>) -> Fit {
-        let Some(method) = self.functional_method(wanted) else {
+        let Some(method) = self.lambda_signature(wanted) else {
             let is_class =
                 matches!(wanted, Ty::Instance(decl, _) if decl.get().kind == DeclKind::Type);
             return Fit::at_best_maybe(!is_class && !self.lineage(wanted).opaque.is_empty());
@@ -63,8 +71,16 @@ impl<'w> Evaluator<'w> {
         {
             return self.reference_fit(call, declared.parameters.len());
         }
+        let (mut given, mut taken) = (declared.parameters.len(), written.parameters.len());
+        // To all but a lambda, a receiver is one more parameter.
+        if lambda.decl.get().kind != DeclKind::Lambda && lambda.decl.get().symbol.is_none() {
+            given += usize::from(declared.takes_receiver);
+            taken += usize::from(written.takes_receiver);
+        }
+        let optional = written.parameters.iter().filter(|one| one.optional).count();
+        let has_arity = written.lenient || (taken - optional..=taken).contains(&given);
         let lacks_result = self.gives_result(lambda) == Some(false) && self.wants_result(wanted);
-        Fit::certain(declared.parameters.len() == written.parameters.len() && !lacks_result)
+        Fit::certain(has_arity && !lacks_result)
     }
 
     /// Whether the method that is referred to can be given `count` values.
@@ -109,7 +125,7 @@ impl<'w> Evaluator<'w> {
     pub(super) fn keeps_result(&mut self, one: &Ty<'w>, other: &Ty<'w>, lambda: &Ty<'w>) -> bool {
         matches!(lambda, Ty::Function(lambda) if self.gives_result(&lambda[0]) == Some(true))
             && self.wants_result(one)
-            && self.functional_method(other).is_some()
+            && self.lambda_signature(other).is_some()
             && !self.wants_result(other)
     }
 
@@ -123,7 +139,7 @@ impl<'w> Evaluator<'w> {
         let (file, signature) = (lambda.decl.file, lambda.signature()?);
         let is_written = matches!(file.facts()[signature.result], Expr::Instance(of)
             if matches!(file.facts()[of], Expr::Builtin(_)));
-        if !is_written && !signature.parameters.is_empty() {
+        if !is_written && (signature.lenient || !signature.parameters.is_empty()) {
             return None;
         }
         match self.ty(file, signature.result) {

@@ -2,9 +2,10 @@
 
 use rkg_graph::{DeclKind, Space, Visibility};
 
+use super::{Hiding, Ranking};
 use crate::evaluate::Evaluator;
-use crate::lineage::{Layer, Lineage};
-use crate::members::Wanted;
+use crate::lineage::{Layer, Lineage, could_be_same};
+use crate::members::{Wanted, keep_matching_side};
 use crate::ty::{Callable, Origin, Subst, Ty, Value};
 use crate::world::DeclRef;
 
@@ -18,16 +19,23 @@ impl<'w> Evaluator<'w> {
         let mut methods: Vec<Callable<'w>> = Vec::new();
         for (place, layer) in order {
             let mut own = self.own_member(layer.decl, wanted.name, wanted.space);
-            let is_visible = |decl: DeclRef<'w>| place == 0 || is_inherited(decl);
+            let is_own = place == 0
+                || layer.decl.get().kind == DeclKind::Extension
+                    && layer.distance == layers[0].distance;
+            let is_visible = |decl: DeclRef<'w>| is_own || is_inherited(decl);
             if !own.decls().iter().copied().any(is_visible) {
                 continue;
+            }
+            let is_function = matches!(own.ty, Ty::Function(_));
+            if self.ranking() != Ranking::Erased && (wanted.on_type || !is_function) {
+                keep_matching_side(&mut own, wanted.on_type);
             }
             let subst = layer.subst.or([(layer.decl, wanted.receiver.clone())]);
             own.ty = self.substitute(&own.ty, &subst);
             match &own.ty {
                 Ty::Function(overloads) => {
                     let visible = overloads.iter().filter(|one| is_visible(one.decl));
-                    self.add_unless_overridden(&mut methods, visible);
+                    self.add_unless_hidden(&mut methods, visible, layer.distance);
                 }
                 _ if methods.is_empty() => return own,
                 _ => {}
@@ -37,7 +45,8 @@ impl<'w> Evaluator<'w> {
             return Value::MISSING;
         }
         if let Ty::Function(universal) = self.root_method(wanted).ty {
-            self.add_unless_overridden(&mut methods, universal.iter());
+            let beyond = layers.iter().map(|layer| layer.distance + 1).max();
+            self.add_unless_hidden(&mut methods, universal.iter(), beyond.unwrap_or_default());
         }
         Value {
             origin: Origin::Decls(methods.iter().map(|method| method.decl).collect()),
@@ -77,18 +86,29 @@ impl<'w> Evaluator<'w> {
         }
     }
 
-    fn add_unless_overridden<'a>(
+    fn add_unless_hidden<'a>(
         &mut self,
         methods: &mut Vec<Callable<'w>>,
         inherited: impl Iterator<Item = &'a Callable<'w>>,
+        distance: u32,
     ) where
         'w: 'a,
     {
         let nearer = methods.len();
+        let tier = match self.nominal().hiding {
+            Hiding::ByName if nearer > 0 => return,
+            Hiding::ByFit => distance,
+            _ => 0,
+        };
         for method in inherited {
             let mut others = methods[..nearer].iter();
-            if !others.any(|other| self.same_parameters(other, method)) {
-                methods.push(method.clone());
+            match others.position(|other| self.same_parameters(other, method)) {
+                // An override competes from where the method was first declared.
+                Some(overriding) => methods[overriding].tier = tier,
+                None => methods.push(Callable {
+                    tier,
+                    ..method.clone()
+                }),
             }
         }
     }
@@ -116,12 +136,25 @@ impl<'w> Evaluator<'w> {
     }
 
     fn same_parameters(&mut self, one: &Callable<'w>, other: &Callable<'w>) -> bool {
-        let count = |method: &Callable<'w>| method.signature().map(|it| it.parameters.len());
-        count(one) == count(other) && self.erased_parameters(one) == self.erased_parameters(other)
+        let labels = |method: &Callable<'w>| {
+            let parameters = method.signature().into_iter().flat_map(|it| &it.parameters);
+            parameters.map(|one| one.label_only.then_some(one.name))
+        };
+        if !labels(one).eq(labels(other))
+            || self.erased_parameters(one) != self.erased_parameters(other)
+        {
+            return false;
+        }
+        self.ranking() == Ranking::Erased || {
+            let (mine, theirs) = (self.parameter_types(one), self.parameter_types(other));
+            mine.iter()
+                .zip(&theirs)
+                .all(|(one, other)| could_be_same(one, other))
+        }
     }
 
     /// A variadic parameter is given as the array that it is.
-    pub(super) fn erased_parameters(&mut self, method: &Callable<'w>) -> Vec<Ty<'w>> {
+    fn erased_parameters(&mut self, method: &Callable<'w>) -> Vec<Ty<'w>> {
         let mut types = Vec::new();
         for parameter in method.signature().iter().flat_map(|it| &it.parameters) {
             let declared = self.in_callable(method, parameter.value);

@@ -1,12 +1,15 @@
 //! Overloading in languages where every expression has a declared type, and types fit by name.
 //!
 //! There a method's name stands for all its overloads, inherited ones too (`inherited`), and a
-//! call runs the most specific of those that its arguments fit (`choice`). Whether one type fits
+//! call runs the most specific of those that its arguments fit (`choice`, `candidate`). Whether one type fits
 //! another (`subtypes`) is known only as far as their declarations can be seen, so the answer may
 //! be "maybe", and a choice that hangs on one is left open. A lambda fits an interface that has one
-//! abstract method (`functional`).
+//! abstract method (`functional`). An extension that is in scope competes with the members of any
+//! value that it fits (`extensions`).
 
+mod candidate;
 mod choice;
+mod extensions;
 mod functional;
 mod inherited;
 mod subtypes;
@@ -14,6 +17,7 @@ mod subtypes;
 use rkg_graph::Passing;
 
 use crate::calls::Call;
+use crate::evaluate::Evaluator;
 
 /// The prelude's declarations that such a type system is built on.
 ///
@@ -33,8 +37,7 @@ pub struct Nominal {
     pub complete_member: &'static str,
     /// The functions of a type that make one of it from their argument, without being asked to.
     pub converter_member: &'static str,
-    /// Whether overloads are told apart without their type arguments.
-    pub erases: bool,
+    pub ranking: Ranking,
     pub hiding: Hiding,
 }
 
@@ -47,9 +50,20 @@ impl Nominal {
         void_type: "void",
         complete_member: "$complete",
         converter_member: "$from",
-        erases: false,
+        ranking: Ranking::AsDeclared,
         hiding: Hiding::BySignature,
     };
+}
+
+/// What the parameters of two overloads are compared as.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ranking {
+    /// Without type arguments. A variadic overload is tried only if no other fits.
+    Erased,
+    /// A type parameter stands for its bound, so it loses to a supertype of the argument.
+    AsDeclared,
+    /// A type parameter stands for the argument's own type, so it wins over a supertype.
+    AsInferred,
 }
 
 /// Which inherited overloads a type's own methods put out of reach.
@@ -61,6 +75,16 @@ pub enum Hiding {
     ByFit,
     /// All of them.
     ByName,
+}
+
+impl Evaluator<'_> {
+    fn nominal(&self) -> Nominal {
+        self.semantics().nominal.unwrap_or(Nominal::PLAIN)
+    }
+
+    fn ranking(&self) -> Ranking {
+        self.nominal().ranking
+    }
 }
 
 impl Call<'_> {

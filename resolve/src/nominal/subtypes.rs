@@ -1,24 +1,60 @@
-//! Whether a value fits a parameter, with type arguments erased.
+//! Whether a value fits a parameter.
 
 use rkg_graph::{DeclKind, Space};
 
-use super::{Fit, Nominal};
+use super::{Fit, Nominal, Ranking};
 use crate::evaluate::Evaluator;
 use crate::ty::{Subst, Ty};
 
 impl<'w> Evaluator<'w> {
-    /// Whether `actual` is a subtype of `wanted`, which is erased.
+    /// Whether `actual` is a subtype of `wanted`, which is [ranked](Self::ranked).
     pub(super) fn is_assignable(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
+        let fit = match wanted {
+            Ty::Var(_) | Ty::Union(_) | Ty::Intersection(_) => {
+                self.guarded(|this| this.fits_composite(wanted, actual))
+            }
+            _ => Some(self.fits_one_type(wanted, actual)),
+        };
+        fit.unwrap_or(Fit::Maybe)
+    }
+
+    fn fits_composite(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
+        let all = match wanted {
+            _ if wanted == actual => Vec::new(),
+            // The bounds may mention the parameter itself.
+            Ty::Var(var) if var.get().kind == DeclKind::TypeParameter => {
+                let bounds = self.bases(*var, &Subst::default());
+                let erased = bounds.iter().map(|bound| match bound {
+                    Ty::Function(_) => bound.clone(),
+                    _ => self.erased(bound),
+                });
+                erased.collect()
+            }
+            Ty::Union(parts) => {
+                let fits = parts.iter().map(|part| self.is_assignable(part, actual));
+                return fits.max().unwrap_or(Fit::Maybe);
+            }
+            Ty::Intersection(parts) => parts.to_vec(),
+            _ => vec![self.erased(wanted)],
+        };
+        let fits = all.iter().map(|part| self.is_convertible(part, actual));
+        fits.min().unwrap_or(Fit::Yes)
+    }
+
+    fn fits_one_type(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
+        let is_root = is_builtin(wanted, self.semantics().root_type);
         match actual {
             Ty::Union(parts) => {
                 let fits = parts.iter().map(|part| self.is_assignable(wanted, part));
                 fits.min().unwrap_or(Fit::Maybe)
             }
             Ty::Null => Fit::certain(!self.is_primitive(wanted)),
-            Ty::Function(lambda) => self.lambda_fit(wanted, &lambda[0]),
-            _ if is_builtin(wanted, self.semantics().root_type) => {
-                Fit::certain(!self.is_primitive(actual))
+            Ty::Function(_) if is_root => Fit::certain(self.ranking() != Ranking::Erased),
+            Ty::Function(overloads) => {
+                let fits = overloads.iter().map(|one| self.lambda_fit(wanted, one));
+                fits.max().unwrap_or(Fit::Maybe)
             }
+            _ if is_root => Fit::certain(!self.is_primitive(actual)),
             Ty::Missing | Ty::Unknown => Fit::Maybe,
             Ty::External(foreign) if foreign.name.is_empty() => {
                 let is_ours = matches!(wanted, Ty::Instance(decl, _) if !decl.file.is_prelude());
@@ -31,12 +67,30 @@ impl<'w> Evaluator<'w> {
     fn inherits(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
         let lineage = self.lineage(actual);
         match wanted {
-            Ty::Instance(decl, _) if lineage.layer(*decl).is_some() => {
-                let elements = self.element_type(wanted).zip(self.element_type(actual));
-                elements.map_or(Fit::Yes, |(wanted, actual)| {
-                    self.elements_fit(&wanted, &actual)
-                })
+            Ty::Instance(decl, arguments) if let Some(layer) = lineage.layer(*decl) => {
+                match self.element_type(wanted).zip(self.element_type(actual)) {
+                    Some((wanted, actual)) => self.elements_fit(&wanted, &actual),
+                    None => {
+                        let pairs = arguments.entries().iter().map(|(var, wanted)| {
+                            let actual = layer.subst.get(*var).unwrap_or(&Ty::Unknown);
+                            self.type_argument_fits(wanted, actual)
+                        });
+                        pairs.min().unwrap_or(Fit::Yes)
+                    }
+                }
             }
+            Ty::Tuple(parts) => match &lineage.tuple {
+                Some(given) if given.len() == parts.len() => {
+                    let pairs = parts.iter().zip(given.iter());
+                    let fits =
+                        pairs.map(|(wanted, actual)| self.type_argument_fits(wanted, actual));
+                    fits.min().unwrap_or(Fit::Yes)
+                }
+                _ => Fit::at_best_maybe(!lineage.opaque.is_empty()),
+            },
+            Ty::Function(_) => Fit::at_best_maybe(
+                !lineage.opaque.is_empty() || !self.overloads_of(actual).is_empty(),
+            ),
             Ty::Instance(decl, _) => {
                 let is_open = decl.get().kind == DeclKind::Interface || decl.get().is_abstract;
                 let unseen = !lineage.opaque.is_empty() && decl.file.is_prelude() && is_open;
@@ -53,16 +107,31 @@ impl<'w> Evaluator<'w> {
         }
     }
 
+    /// Variance is not kept. A subtype is taken to fit, and a supertype may.
+    fn type_argument_fits(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
+        if !wanted.is_known() {
+            return Fit::Yes;
+        }
+        let (wanted, actual) = (self.ranked(wanted.clone()), self.ranked(actual.clone()));
+        let fit = self.guarded(|this| match this.elements_fit(&wanted, &actual) {
+            Fit::No if !matches!(actual, Ty::Var(_)) => {
+                this.elements_fit(&actual, &wanted).min(Fit::Maybe)
+            }
+            fit => fit,
+        });
+        fit.unwrap_or(Fit::Maybe)
+    }
+
     /// Arrays of references are covariant, and arrays of primitives are not.
     fn elements_fit(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
-        if self.is_primitive(actual) {
+        if self.is_primitive(actual) && !matches!(wanted, Ty::Var(_)) {
             return Fit::certain(wanted == actual);
         }
         self.guarded(|this| this.is_assignable(wanted, actual))
             .unwrap_or(Fit::Maybe)
     }
 
-    /// As [`is_assignable`](Self::is_assignable), but with boxing and unboxing.
+    /// As [`is_assignable`](Self::is_assignable), but with boxing and other conversions.
     pub(super) fn is_convertible(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
         let mut worst = Fit::Yes;
         for one in actual.alternatives() {
@@ -70,9 +139,33 @@ impl<'w> Evaluator<'w> {
             if let Some(converted) = self.converted(one) {
                 fit = fit.max(self.is_assignable(wanted, &converted));
             }
+            if fit < Fit::Yes {
+                fit = fit.max(self.converts_to(wanted, one));
+            }
             worst = worst.min(fit);
         }
         worst
+    }
+
+    /// Whether the wanted type declares a way to make one of it from `actual`.
+    fn converts_to(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
+        let Ty::Instance(decl, subst) = wanted else {
+            return Fit::No;
+        };
+        let name = self.nominal().converter_member.into();
+        let Ty::Function(converters) = self.own_member(*decl, name, Space::FUNCTION).ty else {
+            return Fit::No;
+        };
+        let mut best = Fit::No;
+        for converter in converters.iter() {
+            if let Some(source) = self.parameter_types(converter).first() {
+                let source = self.substitute(source, subst);
+                let source = self.ranked(source);
+                let fit = self.guarded(|this| this.is_assignable(&source, actual));
+                best = best.max(fit.unwrap_or(Fit::Maybe));
+            }
+        }
+        best
     }
 
     fn converted(&mut self, ty: &Ty<'w>) -> Option<Ty<'w>> {
@@ -153,7 +246,7 @@ impl<'w> Evaluator<'w> {
     /// The type of the elements, if `ty` is an array.
     pub fn element_type(&self, ty: &Ty<'w>) -> Option<Ty<'w>> {
         match ty {
-            Ty::Instance(_, subst) if is_builtin(ty, self.nominal(|all| all.array_type)) => {
+            Ty::Instance(_, subst) if is_builtin(ty, self.prelude_name(|all| all.array_type)) => {
                 let element = subst.entries().first();
                 Some(element.map_or(Ty::Unknown, |(_, element)| element.clone()))
             }
@@ -162,25 +255,25 @@ impl<'w> Evaluator<'w> {
     }
 
     pub(super) fn array_of(&mut self, element: Ty<'w>) -> Ty<'w> {
-        let array = self.nominal(|all| all.array_type);
+        let array = self.prelude_name(|all| all.array_type);
         self.builtin_instance(self.file.language, array, Some(element))
     }
 
     pub(super) fn is_void(&self, ty: &Ty<'w>) -> bool {
-        is_builtin(ty, self.nominal(|all| all.void_type))
+        is_builtin(ty, self.prelude_name(|all| all.void_type))
     }
 
     fn is_primitive(&mut self, ty: &Ty<'w>) -> bool {
         if !matches!(ty, Ty::Instance(decl, _) if decl.file.is_prelude()) {
             return false;
         }
-        let primitive = self.nominal(|all| all.primitive_type);
+        let primitive = self.prelude_name(|all| all.primitive_type);
         let lineage = self.lineage(ty);
         let mut names = lineage.layers.iter().map(|layer| layer.decl.get().name);
         names.any(|name| Some(name.as_str()) == primitive)
     }
 
-    fn nominal(&self, name: fn(Nominal) -> &'static str) -> Option<&'static str> {
+    fn prelude_name(&self, name: fn(Nominal) -> &'static str) -> Option<&'static str> {
         self.semantics().nominal.map(name)
     }
 }

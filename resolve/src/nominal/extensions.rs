@@ -1,0 +1,266 @@
+//! Extensions that apply only where their name is in scope.
+//!
+//! A call gets a receiver's members and the extensions that fit it as one list of overloads, in
+//! tiers: the members first, then the extensions of each scope from the inside out.
+
+use std::rc::Rc;
+
+use rkg_graph::{DeclKind, Name, Space};
+
+use super::Fit;
+use crate::ScopeRef;
+use crate::evaluate::Evaluator;
+use crate::generics::Inference;
+use crate::names::Access;
+use crate::ty::{Callable, Foreign, Origin, Subst, Ty, Value};
+use crate::world::DeclRef;
+
+impl<'w> Evaluator<'w> {
+    /// A member of `receiver`, or the extensions in scope that stand in for one.
+    pub fn extended_member(
+        &mut self,
+        receiver: &Ty<'w>,
+        name: Name,
+        space: Space,
+        from: ScopeRef<'w>,
+    ) -> Value<'w> {
+        let member = self.member(receiver, name, space);
+        let is_data = member.is_declared() && !matches!(member.ty, Ty::Function(_));
+        if is_data || !receiver.is_known() || matches!(receiver, Ty::Module(_)) {
+            return member;
+        }
+        let mut found = Tiers::default();
+        if member.is_declared() {
+            found.push(member.clone());
+        }
+        self.add_extensions(&mut found, receiver, name, space, from);
+        match found.into_value() {
+            // What may be a member that cannot be seen is not known to be the extension.
+            Some(_) if member.exists() && matches!(member.origin, Origin::Unsure) => member,
+            Some(value) => value,
+            None if member.exists() => member,
+            // Any library may have extended the type.
+            None => Value {
+                ty: Ty::External(Foreign {
+                    name: Name::default(),
+                    holds_ours: receiver.holds_ours(),
+                }),
+                origin: Origin::Undeclared,
+            },
+        }
+    }
+
+    /// A bare name, which may be a member or an extension of any implicit receiver. Functions
+    /// further out are kept, for a call that fits none of the nearer ones.
+    pub fn lookup_on_receivers(
+        &mut self,
+        from: ScopeRef<'w>,
+        name: Name,
+        space: Space,
+    ) -> Value<'w> {
+        let space = space.without(Space::EXTENSION);
+        let mut found = Tiers::default();
+        let mut has_unknown_receiver = false;
+        for scope in std::iter::successors(Some(from), |scope| scope.parent()) {
+            let bound = self.bound(scope, name, space, Access::Inside);
+            if bound.exists() {
+                found.push(bound);
+            }
+            let globbed = self.globbed(scope, name, space, Access::Inside);
+            if globbed.is_declared() {
+                found.push(globbed);
+            }
+            for glob in &scope.get().globs {
+                match self.value(scope.file, glob.of).ty {
+                    Ty::Unknown => has_unknown_receiver = true,
+                    Ty::Missing | Ty::Null | Ty::Module(_) | Ty::Type(_) => {}
+                    // An import of all that a library has, or a lambda that one calls.
+                    Ty::External(foreign)
+                        if scope.parent().is_none() || foreign.name.is_empty() => {}
+                    receiver => self.add_extensions(&mut found, &receiver, name, space, from),
+                }
+            }
+            if found.is_closed() {
+                break;
+            }
+        }
+        let builtin = self.builtin(from.file.language, name, space);
+        if !found.is_empty() && builtin.exists() {
+            found.push(builtin);
+        }
+        found.into_value().unwrap_or_else(|| {
+            let plain = self.lookup(from, name, space);
+            let is_unsure = has_unknown_receiver && !plain.is_declared();
+            if is_unsure { Value::UNSURE } else { plain }
+        })
+    }
+
+    /// The extension that a function belongs to and the value that it was found on, if it was
+    /// found by scope.
+    pub(super) fn extended_value(&self, callable: &Callable<'w>) -> Option<(DeclRef<'w>, Ty<'w>)> {
+        let extension = extension_of(callable.decl).filter(|_| !self.semantics().extensions)?;
+        Some((extension, callable.subst.get(extension)?.clone()))
+    }
+
+    fn add_extensions(
+        &mut self,
+        found: &mut Tiers<'w>,
+        receiver: &Ty<'w>,
+        name: Name,
+        space: Space,
+        from: ScopeRef<'w>,
+    ) {
+        for tier in self.extensions_in_scope(from, name).iter() {
+            if !self.guard.may_scan(tier.decls().len()) {
+                return;
+            }
+            let mut functions = Vec::new();
+            let overloads = tier.ty.alternatives().iter().flat_map(|one| match one {
+                Ty::Function(overloads) if space.meets(Space::FUNCTION) => &overloads[..],
+                _ => &[],
+            });
+            for overload in overloads {
+                if let Some((subst, _)) = self.fitted(overload.decl, receiver) {
+                    functions.push(Callable::new(
+                        overload.decl,
+                        subst.or(overload.subst.entries().to_vec()),
+                    ));
+                }
+            }
+            if !functions.is_empty() {
+                found.push(functions_value(functions));
+            } else if space.meets(Space::DATA)
+                && let Some(property) = self.extension_property(tier.decls(), receiver)
+            {
+                found.push(property);
+            }
+        }
+    }
+
+    /// The property that extends the most specific of the types which the receiver is known to have.
+    fn extension_property(
+        &mut self,
+        decls: &[DeclRef<'w>],
+        receiver: &Ty<'w>,
+    ) -> Option<Value<'w>> {
+        let mut best: Option<(DeclRef<'w>, Subst<'w>, Ty<'w>)> = None;
+        for &decl in decls.iter().filter(|one| one.get().kind == DeclKind::Data) {
+            if let Some((subst, Fit::Yes)) = self.fitted(decl, receiver) {
+                let extended = self.extended_type(extension_of(decl)?);
+                let mut rival = best.iter();
+                if rival.all(|(.., other)| self.is_assignable(other, &extended) == Fit::Yes) {
+                    best = Some((decl, subst, extended));
+                }
+            }
+        }
+        let (decl, subst, _) = best?;
+        let declared = self.ty(decl.file, decl.get().value);
+        Some(Value::named(self.substitute(&declared, &subst), decl))
+    }
+
+    /// What the receiver shows of a member's type parameters, if it may fit the member's extension.
+    fn fitted(&mut self, member: DeclRef<'w>, receiver: &Ty<'w>) -> Option<(Subst<'w>, Fit)> {
+        let extension = extension_of(member)?;
+        let receiver = match (receiver, member.get().is_static) {
+            (Ty::Type(instance), true) => instance,
+            (Ty::Type(_), false) => return None,
+            (Ty::External(_), _) | (_, false) => receiver,
+            (_, true) => return None,
+        };
+        let extended = self.extended_type(extension);
+        let fit = self.is_convertible(&extended, receiver);
+        if fit == Fit::No {
+            return None;
+        }
+        let mut inference = Inference::default();
+        let pattern = self.own_type(extension);
+        self.unify(&pattern, receiver, &mut inference);
+        let subst = inference.into_subst().or([(extension, receiver.clone())]);
+        Some((subst, fit))
+    }
+
+    pub(super) fn extended_type(&mut self, extension: DeclRef<'w>) -> Ty<'w> {
+        let written = self.own_type(extension);
+        self.ranked(written)
+    }
+
+    /// What each scope from `from` outwards has of extensions called `name`, and then the prelude.
+    fn extensions_in_scope(&mut self, from: ScopeRef<'w>, name: Name) -> Rc<[Value<'w>]> {
+        let collect = |this: &mut Self| {
+            let mut tiers = vec![
+                this.bound(from, name, Space::EXTENSION, Access::Inside),
+                this.globbed(from, name, Space::EXTENSION, Access::Inside),
+            ];
+            match from.parent() {
+                Some(outer) => tiers.extend(this.extensions_in_scope(outer, name).iter().cloned()),
+                None => tiers.push(this.builtin(from.file.language, name, Space::EXTENSION)),
+            }
+            tiers.retain(|tier| !tier.decls().is_empty());
+            tiers.into()
+        };
+        self.memoised(|this| &mut this.scoped_extensions, (from, name), collect)
+            .unwrap_or_default()
+    }
+}
+
+fn extension_of(member: DeclRef<'_>) -> Option<DeclRef<'_>> {
+    member
+        .owner()
+        .filter(|owner| owner.get().kind == DeclKind::Extension)
+}
+
+fn functions_value(functions: Vec<Callable<'_>>) -> Value<'_> {
+    Value {
+        origin: Origin::Decls(functions.iter().map(|one| one.decl).collect()),
+        ty: Ty::Function(functions.into()),
+    }
+}
+
+/// What a name means, from the nearest meaning outwards.
+#[derive(Default)]
+struct Tiers<'w> {
+    functions: Vec<Callable<'w>>,
+    /// The nearest meaning, if it is not a function. It hides all others.
+    other: Option<Value<'w>>,
+}
+
+impl<'w> Tiers<'w> {
+    fn push(&mut self, value: Value<'w>) {
+        let is_function = |decl: &DeclRef<'w>| decl.get().kind == DeclKind::Function;
+        match &value.ty {
+            _ if self.is_closed() => {}
+            Ty::Function(overloads) if value.decls().iter().any(is_function) => {
+                let tiers = self.functions.iter().map(|one| one.tier + 1);
+                let first = tiers.max().unwrap_or_default();
+                let nearer = self.functions.len();
+                for overload in overloads.iter() {
+                    if !self.functions[..nearer]
+                        .iter()
+                        .any(|one| one.decl == overload.decl)
+                    {
+                        self.functions.push(Callable {
+                            tier: first + overload.tier,
+                            ..overload.clone()
+                        });
+                    }
+                }
+            }
+            _ if self.is_empty() => self.other = Some(value),
+            _ => {}
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.functions.is_empty() && self.other.is_none()
+    }
+
+    fn is_closed(&self) -> bool {
+        self.other.is_some()
+    }
+
+    fn into_value(self) -> Option<Value<'w>> {
+        let has_functions = !self.functions.is_empty();
+        self.other
+            .or_else(|| has_functions.then(|| functions_value(self.functions)))
+    }
+}
