@@ -24,6 +24,7 @@ pub(crate) struct Evaluator<'w> {
     pub extensions: Table<Name, Rc<[DeclRef<'w>]>>,
     pub extensions_by_file: FxHashMap<FileRef<'w>, FxHashMap<Name, Vec<DeclRef<'w>>>>,
     pub scoped_extensions: Table<(ScopeRef<'w>, Name), Rc<[Value<'w>]>>,
+    pub parts: FxHashMap<DeclRef<'w>, Option<Rc<[DeclRef<'w>]>>>,
     pub in_scope: Table<DeclRef<'w>, bool>,
     pub selections: Table<(FileRef<'w>, ExprId), Rc<Selection<'w>>>,
 }
@@ -40,6 +41,7 @@ impl<'w> Evaluator<'w> {
             extensions: Table::default(),
             extensions_by_file: FxHashMap::default(),
             scoped_extensions: Table::default(),
+            parts: FxHashMap::default(),
             in_scope: Table::default(),
             selections: Table::default(),
         }
@@ -118,7 +120,7 @@ impl<'w> Evaluator<'w> {
             Expr::Apply { generic, arguments } => self.apply(file, *generic, arguments),
             Expr::Instance(of) => self.value(file, *of).ty.instance().into(),
             Expr::TypeOf(of) => self.value(file, *of).ty.as_value().into(),
-            Expr::This(decl) => Ty::Var(file.decl(*decl)).into(),
+            Expr::This(decl) => Ty::Var(self.main_part(file.decl(*decl))).into(),
             Expr::Super(decl) => {
                 let bases = self.bases(file.decl(*decl), &Subst::default());
                 bases.into_iter().next().unwrap_or(Ty::Unknown).into()
@@ -178,6 +180,7 @@ impl<'w> Evaluator<'w> {
 
     /// The value that naming a declaration gives.
     fn declared(&mut self, decl: DeclRef<'w>) -> Value<'w> {
+        let decl = self.main_part(decl);
         let instance = Ty::Instance(decl, Subst::default());
         let ty = match decl.get().kind {
             DeclKind::Module => match decl.members() {

@@ -211,8 +211,13 @@ impl<'w> Evaluator<'w> {
     /// A function or an object may mention any type parameter that is in scope where it is
     /// written, so it keeps the arguments for later.
     fn capture(&mut self, decl: DeclRef<'w>, own: &Subst<'w>, outer: &Subst<'w>) -> Subst<'w> {
-        let in_reach =
-            |(var, _): &&(DeclRef<'w>, Ty<'w>)| var.file == decl.file || var.get().symbol.is_some();
+        // The parameter of a type in several parts is in scope in the files of them all.
+        let has_parts = self.semantics().partial_types;
+        let in_reach = |(var, _): &&(DeclRef<'w>, Ty<'w>)| {
+            var.file == decl.file
+                || var.get().symbol.is_some()
+                || has_parts && var.owner().is_some()
+        };
         let captured = outer.entries().iter().filter(in_reach);
         self.compose(own, outer).or(captured.cloned())
     }

@@ -25,6 +25,7 @@ mod narrow;
 mod nominal;
 mod overloads;
 mod overrides;
+mod parts;
 mod rules;
 mod ty;
 mod unwritten;

@@ -172,7 +172,10 @@ impl<'w> Evaluator<'w> {
     }
 
     pub fn bases(&mut self, decl: DeclRef<'w>, subst: &Subst<'w>) -> Vec<Ty<'w>> {
-        let bases = self.types(decl.file, &decl.get().bases);
+        let bases = match self.parts(decl) {
+            Some(parts) => self.bases_of_parts(&parts),
+            None => self.types(decl.file, &decl.get().bases),
+        };
         let bases = bases.iter().map(|base| self.substitute(base, subst));
         bases.collect()
     }

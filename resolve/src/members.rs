@@ -77,7 +77,7 @@ impl<'w> Evaluator<'w> {
         let mut lineage = Lineage::default();
         self.inherit(&mut lineage, &bases);
         let wanted = Wanted {
-            receiver: &Ty::Var(decl),
+            receiver: &Ty::Var(self.main_part(decl)),
             name,
             space,
             on_type: false,
@@ -316,6 +316,9 @@ impl<'w> Evaluator<'w> {
 
     /// A member as one declaration has it, with nothing inherited or substituted.
     pub fn own_member(&mut self, decl: DeclRef<'w>, name: Name, space: Space) -> Value<'w> {
+        if let Some(parts) = self.parts(decl) {
+            return self.member_of_parts(&parts, name, space);
+        }
         match decl.members() {
             Some(scope) => self.bound(scope, name, space, Access::ByName),
             None => Value::MISSING,

@@ -38,6 +38,16 @@ pub trait Rules: Sync {
         Located::Missing
     }
 
+    /// The members of each part of a type, given those of one, with the main part first. It is
+    /// asked only under [`Semantics::partial_types`], and must give each part the same answer.
+    fn parts_of_type<'w>(
+        &self,
+        _reader: &mut Reader<'w>,
+        _part: ScopeRef<'w>,
+    ) -> Vec<ScopeRef<'w>> {
+        Vec::new()
+    }
+
     /// Whether some build of `one` holds `other`. None holds twins for different platforms.
     fn built_together(&self, _one: FileRef<'_>, _other: FileRef<'_>) -> bool {
         true
@@ -129,6 +139,8 @@ pub struct Semantics {
     pub dynamic_members: bool,
     /// Whether the platform supplies global names beyond those in the prelude.
     pub open_globals: bool,
+    /// Whether a type can be declared in several [parts](Rules::parts_of_type).
+    pub partial_types: bool,
     /// Present where overloads are inherited, and chosen by the declared types of the arguments.
     pub nominal: Option<Nominal>,
 }
@@ -152,6 +164,7 @@ impl Semantics {
         prelude_has_all_generics: false,
         dynamic_members: false,
         open_globals: false,
+        partial_types: false,
         nominal: None,
     };
 }

@@ -96,7 +96,7 @@ impl<'w> Evaluator<'w> {
                 }
             }
         }
-        let receiver = decl.owner().and_then(|owner| subst.get(owner));
+        let receiver = decl.owner().and_then(|it| subst.get(self.main_part(it)));
         let lineage = receiver.map(|receiver| self.lineage(receiver));
         lineage.is_some_and(|lineage| self.has_unlisted_members(&lineage))
     }
@@ -137,6 +137,7 @@ impl<'w> Evaluator<'w> {
     fn bound_to(&mut self, callee: &Callee<'w>, receiver: &Ty<'w>) -> Callee<'w> {
         let mut bound = callee.clone();
         if let (Some(owner), Route::Direct) = (callee.callable.decl.owner(), &callee.route) {
+            let owner = self.main_part(owner);
             let lineage = self.lineage(receiver);
             let given = lineage.layer(owner).map(|layer| layer.subst.clone());
             let written = callee.callable.subst.entries().iter().cloned();

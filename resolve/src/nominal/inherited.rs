@@ -135,7 +135,7 @@ impl<'w> Evaluator<'w> {
         found.map(|one| one.decl).filter(|one| *one != method.decl)
     }
 
-    fn same_parameters(&mut self, one: &Callable<'w>, other: &Callable<'w>) -> bool {
+    pub fn same_parameters(&mut self, one: &Callable<'w>, other: &Callable<'w>) -> bool {
         let labels = |method: &Callable<'w>| {
             let parameters = method.signature().into_iter().flat_map(|it| &it.parameters);
             parameters.map(|one| one.label_only.then_some(one.name))
