@@ -455,7 +455,7 @@ impl Frame<'_> {
     }
 }
 
-pub(super) fn docstring(body: Node<'_>) -> Option<String> {
+pub(crate) fn docstring(body: Node<'_>) -> Option<String> {
     let statement = body.first_child()?;
     let string = statement
         .first_child()

@@ -1,27 +1,24 @@
 //! Expressions. Operators, indexing and iteration become calls of their special methods.
 
-use rkg_graph::{Argument, DeclKind, Expr, ExprId, Name, Passing, SiteKind};
+use rkg_graph::{Expr, ExprId, Passing};
 
-use super::{NAMES, Walker};
+use super::{Dialect, NAMES, Walker};
 use crate::builder::Place;
 use crate::syntax::Node;
 
-impl<'t> Walker<'t> {
-    pub(super) fn optional(&mut self, node: Option<Node<'t>>) -> ExprId {
+impl<'t, D: Dialect> Walker<'t, D> {
+    pub fn optional(&mut self, node: Option<Node<'t>>) -> ExprId {
         node.map_or(ExprId::UNKNOWN, |node| self.expression(node))
     }
 
-    pub(super) fn expression(&mut self, node: Node<'t>) -> ExprId {
+    /// An expression that means the same in every dialect.
+    pub fn shared_expression(&mut self, node: Node<'t>) -> ExprId {
         match node.kind() {
             "identifier" => self.b.read_name(node, NAMES),
             "attribute" => match self.callee(node) {
                 (member, Some(name)) => self.b.read(member, name),
                 (member, None) => member,
             },
-            "call" => self.call(node),
-            "subscript" => self.subscript(node),
-            "assignment" => self.assignment(node),
-            "augmented_assignment" => self.augmented_assignment(node),
             "named_expression" => {
                 let value = self.optional(node.field("value"));
                 if let Some(name) = node.field("name") {
@@ -29,7 +26,6 @@ impl<'t> Walker<'t> {
                 }
                 value
             }
-            "lambda" => self.lambda(node, ExprId::UNKNOWN),
             "parenthesized_expression" => self.optional(node.first_child()),
             "unary_operator" => self.unary(node),
             "comparison_operator" => self.comparison(node),
@@ -53,7 +49,7 @@ impl<'t> Walker<'t> {
             "tuple" | "expression_list" => self.tuple(node),
             "list" | "set" => {
                 let item = self.items(node);
-                self.b.builtin_instance(node.kind(), &[item])
+                self.built_in(node.kind(), &[item])
             }
             "dictionary" => self.dictionary(node),
             "list_comprehension" => self.comprehension(node, "list"),
@@ -73,13 +69,13 @@ impl<'t> Walker<'t> {
         }
     }
 
-    fn literal(&mut self, node: Node<'t>, class: &str) -> ExprId {
+    pub(super) fn literal(&mut self, node: Node<'t>, class: &str) -> ExprId {
         self.block(node);
-        self.b.builtin_instance(class, &[])
+        self.built_in(class, &[])
     }
 
     /// An expression that is called or assigned to, without a site for itself, and its last name.
-    pub(super) fn callee(&mut self, node: Node<'t>) -> (ExprId, Option<Node<'t>>) {
+    pub fn callee(&mut self, node: Node<'t>) -> (ExprId, Option<Node<'t>>) {
         match (node.kind(), node.field("attribute")) {
             ("identifier", _) => (self.b.name(node.name(), NAMES), Some(node)),
             ("attribute", Some(name)) => {
@@ -111,127 +107,11 @@ impl<'t> Walker<'t> {
         }
     }
 
-    fn call(&mut self, node: Node<'t>) -> ExprId {
-        let (Some(function), Some(list)) = (node.field("function"), node.field("arguments")) else {
-            return self.literal(node, "object");
-        };
-        self.note_exports_call(function, list);
-        let (callee, name) = self.callee(function);
-        let call = self.b.reserve();
-        let nodes: Vec<_> = match list.kind() {
-            "argument_list" => list.children().collect(),
-            _ => vec![list],
-        };
-        let cast = nodes
-            .first()
-            .filter(|_| self.typing_name(function) == Some("cast"));
-        let cast = cast.map(|ty| self.annotation(*ty));
-
-        let mut arguments = Vec::new();
-        for (index, argument) in (0..).zip(&nodes) {
-            arguments.push(match cast {
-                Some(_) if index == 0 => Argument::positional(ExprId::UNKNOWN),
-                _ => self.argument(*argument, call, index),
-            });
-        }
-        if let Some(first) = arguments.first() {
-            self.special_call_by_function(function, first.value);
-        }
-        let special = match (function.text(), &arguments[..], self.enclosing_class()) {
-            ("super", _, Some(class)) => Some(self.b.expr(Expr::Super(class))),
-            ("type", [value], _) => Some(self.b.type_of(value.value)),
-            _ => cast,
-        };
-        self.b.fill_call(call, callee, arguments);
-        match name {
-            Some(name) => self.b.site(SiteKind::Call, call, name),
-            None => self
-                .b
-                .named_site(SiteKind::Call, call, list, Name::default()),
-        }
-        special.unwrap_or(call)
-    }
-
-    fn argument(&mut self, node: Node<'t>, call: ExprId, index: u32) -> Argument {
-        let (passing, written) = match (node.kind(), node.field("name")) {
-            ("keyword_argument", Some(name)) => {
-                (Passing::Labelled(name.name()), node.field("value"))
-            }
-            ("list_splat" | "dictionary_splat", _) => (Passing::Spread, node.first_child()),
-            _ => (Passing::Positional, Some(node)),
-        };
-        let value = match written {
-            Some(lambda) if lambda.kind() == "lambda" => {
-                let expected = self.b.expr(Expr::Expected { call, index });
-                self.lambda(lambda, expected)
-            }
-            Some(other) => self.text_or_value(other),
-            None => ExprId::UNKNOWN,
-        };
-        if let Some(written) = written.filter(|_| passing != Passing::Spread) {
-            self.b.pass(written, value, call, index as usize);
-        }
-        Argument { value, passing }
-    }
-
     /// An argument or a key, where what a string says can matter.
-    fn text_or_value(&mut self, node: Node<'t>) -> ExprId {
+    pub fn text_or_value(&mut self, node: Node<'t>) -> ExprId {
         match plain_string(node) {
             Some(content) => self.b.text(content.text()),
             None => self.expression(node),
-        }
-    }
-
-    fn lambda(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
-        let decl = self.b.decl(Name::default(), DeclKind::Lambda);
-        let mut parameters = self.parameters(node.field("parameters"));
-        for (index, parameter) in (0..).zip(&mut parameters) {
-            if parameter.inside == ExprId::UNKNOWN {
-                let of = expected;
-                parameter.inside = self.b.expr(Expr::Parameter { of, index });
-            }
-        }
-        let (_, result) = self.in_locals(|this| {
-            this.declare_parameters(&parameters);
-            this.optional(node.field("body"))
-        });
-        let parameters = parameters.iter().map(|one| one.outside).collect();
-        self.b.set_signature(decl, parameters, result);
-        self.b.expr(Expr::Decl(decl))
-    }
-
-    fn subscript(&mut self, node: Node<'t>) -> ExprId {
-        let Some(container) = node.field("value") else {
-            return ExprId::UNKNOWN;
-        };
-        if self.typing_name(container).is_some() {
-            let ty = self.annotation(node);
-            return self.b.type_of(ty);
-        }
-        let of = self.expression(container);
-        self.special_call_by_subscript(of, node);
-        let keys: Vec<_> = node
-            .fields("subscript")
-            .map(|key| self.text_or_value(key))
-            .collect();
-        let indexed = self
-            .b
-            .call_method(of, "__getitem__", &keys[..keys.len().min(1)]);
-        match node
-            .field("subscript")
-            .map(|key| (key.kind(), key.text().parse()))
-        {
-            Some(("integer", Ok(index))) => self.b.expr(Expr::Element {
-                of,
-                index,
-                otherwise: indexed,
-            }),
-            _ if is_spelt_as_class(container) => {
-                let types: Vec<_> = keys.iter().map(|key| self.b.instance(*key)).collect();
-                let applied = self.b.apply(of, &types);
-                self.b.first_of(&[applied, indexed])
-            }
-            _ => indexed,
         }
     }
 
@@ -241,7 +121,7 @@ impl<'t> Walker<'t> {
         self.operate(left, node.field("operator").unwrap_or(node), right)
     }
 
-    pub(super) fn operate(&mut self, left: ExprId, token: Node<'t>, right: ExprId) -> ExprId {
+    pub fn operate(&mut self, left: ExprId, token: Node<'t>, right: ExprId) -> ExprId {
         let operator = token.text().trim_end_matches('=');
         let method = match operator {
             "+" => "__add__",
@@ -258,9 +138,9 @@ impl<'t> Walker<'t> {
             ">>" => "__rshift__",
             _ => "__or__",
         };
-        self.special_call(left, method, token);
+        self.special_call(left, method, &[right], token);
         if token.text().ends_with('=') {
-            self.special_call(left, &method.replacen("__", "__i", 1), token);
+            self.special_call(left, &method.replacen("__", "__i", 1), &[right], token);
         }
         let result = self.b.call_method(left, method, &[right]);
         if operator != "|" {
@@ -289,7 +169,7 @@ impl<'t> Walker<'t> {
     fn tuple(&mut self, node: Node<'t>) -> ExprId {
         if node.child("list_splat").is_some() {
             let item = self.items(node);
-            return self.b.builtin_instance("tuple", &[item]);
+            return self.built_in("tuple", &[item]);
         }
         let parts = node.children().map(|part| self.expression(part)).collect();
         self.b.expr(Expr::Tuple(parts))
@@ -325,7 +205,7 @@ impl<'t> Walker<'t> {
             }
         }
         let arguments = [self.b.union(keys), self.b.union(values)];
-        self.b.builtin_instance("dict", &arguments)
+        self.built_in("dict", &arguments)
     }
 
     fn comprehension(&mut self, node: Node<'t>, class: &str) -> ExprId {
@@ -347,7 +227,37 @@ impl<'t> Walker<'t> {
                 body => vec![this.optional(body)],
             }
         });
-        self.b.builtin_instance(class, &arguments)
+        self.built_in(class, &arguments)
+    }
+
+    /// Assigns to a name, an attribute, or each part of a tuple of them.
+    pub fn assign_pattern(&mut self, target: Node<'t>, value: ExprId) {
+        match target.kind() {
+            "identifier" | "attribute" => self.assign_name(target, value),
+            "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" => {
+                let mut after_star = false;
+                for (index, part) in target.children().enumerate() {
+                    let element = match part.kind() {
+                        "list_splat_pattern" | "list_splat" => {
+                            after_star = true;
+                            let item = self.item_of(value);
+                            self.built_in("list", &[item])
+                        }
+                        _ if after_star => self.item_of(value),
+                        _ => self.element_of(value, index),
+                    };
+                    self.assign_pattern(part, element);
+                }
+            }
+            "list_splat_pattern" | "list_splat" | "parenthesized_expression" => {
+                for inner in target.children() {
+                    self.assign_pattern(inner, value);
+                }
+            }
+            _ => {
+                self.expression(target);
+            }
+        }
     }
 
     /// What a loop over `iterable` gives.
@@ -367,19 +277,28 @@ impl<'t> Walker<'t> {
     }
 }
 
+/// How an argument is passed, and its value.
+pub(crate) fn passing_of(node: Node<'_>) -> (Passing, Option<Node<'_>>) {
+    match (node.kind(), node.field("name")) {
+        ("keyword_argument", Some(name)) => (Passing::Labelled(name.name()), node.field("value")),
+        ("list_splat" | "dictionary_splat", _) => (Passing::Spread, node.first_child()),
+        _ => (Passing::Positional, Some(node)),
+    }
+}
+
 /// The content of a string that is neither empty nor interpolated.
-pub(super) fn plain_string(node: Node<'_>) -> Option<Node<'_>> {
+pub(crate) fn plain_string(node: Node<'_>) -> Option<Node<'_>> {
     let is_plain = node.kind() == "string" && node.child("interpolation").is_none();
     node.child("string_content").filter(|_| is_plain)
 }
 
 /// The attribute of `a.b`, or the node itself.
-pub(super) fn last_name(node: Node<'_>) -> Node<'_> {
+pub(crate) fn last_name(node: Node<'_>) -> Node<'_> {
     node.field("attribute").unwrap_or(node)
 }
 
 /// Whether brackets after this may hold type arguments. Nearly all others are plain indexing.
-fn is_spelt_as_class(node: Node<'_>) -> bool {
+pub(super) fn is_spelt_as_class(node: Node<'_>) -> bool {
     let name = last_name(node);
     let text = name.text().trim_start_matches('_');
     let is_builtin = matches!(text, "list" | "dict" | "set" | "frozenset");

@@ -3,8 +3,8 @@
 use rkg_graph::{Exposure, ExprId, Name, ScopeId, SiteKind, Space};
 use rustc_hash::FxHashSet;
 
-use super::Walker;
 use super::expressions::plain_string;
+use super::{Dialect, Walker};
 use crate::syntax::Node;
 
 /// What `__all__` says.
@@ -15,7 +15,7 @@ pub(super) struct Exports {
     is_computed: bool,
 }
 
-impl<'t> Walker<'t> {
+impl<'t, D: Dialect> Walker<'t, D> {
     pub(super) fn import(&mut self, node: Node<'t>) {
         for entry in node.fields("name") {
             let dotted = entry.field("name").unwrap_or(entry);
@@ -88,7 +88,7 @@ impl<'t> Walker<'t> {
     }
 
     /// Settles which of the module's names a star import takes.
-    pub(super) fn apply_exports(&mut self) {
+    pub fn apply_exports(&mut self) {
         for binding in &mut self.b.facts[ScopeId::FILE].bindings {
             let is_public = !binding.name.starts_with('_');
             binding.exposure.by_glob = match &self.exports.listed {

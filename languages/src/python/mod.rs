@@ -1,10 +1,14 @@
-//! Python.
+//! Python. Its statements, operators and imports also serve its [dialects](Dialect).
 
 mod annotations;
+mod calls;
 mod declarations;
+mod dialect;
 mod expressions;
 mod imports;
 mod modules;
+mod pyproject;
+mod rules;
 mod special;
 mod statements;
 mod tests;
@@ -12,6 +16,16 @@ mod variables;
 
 use rkg_graph::{DeclId, ExprId, FileFacts, FileRole, Language, Name, Space, SymbolIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use dialect::Dialect;
+use dialect::Python;
+#[cfg(feature = "mojo")]
+pub(crate) use {
+    declarations::docstring,
+    expressions::{last_name, passing_of, plain_string},
+    modules::ImportPath,
+    rules::IMPORT_PATH,
+};
 
 use crate::builder::{self, Block, Builder};
 use crate::syntax::{Grammar, LazyGrammar, Node, Tree};
@@ -23,7 +37,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     extract,
     grammar: |file_type| [SOURCE, TESTS].contains(&file_type).then(|| &*GRAMMAR),
     role,
-    rules: &modules::PythonRules,
+    rules: &rules::PythonRules,
 };
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| {
@@ -33,7 +47,7 @@ static GRAMMAR: LazyGrammar = LazyGrammar::new(|| {
 });
 
 /// A string that stands alone does nothing, wherever it is. After an attribute, it documents it.
-fn is_docstring(node: Node<'_>) -> bool {
+pub(crate) fn is_docstring(node: Node<'_>) -> bool {
     let is_inert = |it: Node<'_>| it.kind() == "string" && it.child("interpolation").is_none();
     node.kind() == "expression_statement" && node.children().all(is_inert)
 }
@@ -53,7 +67,7 @@ const PYPROJECT: FileType = FileType {
 };
 
 /// Python has one namespace. [`Space::ANY`] is kept for imports.
-const NAMES: Space = Space::TYPE.with(Space::VALUE);
+pub(crate) const NAMES: Space = Space::TYPE.with(Space::VALUE);
 
 fn file_type(name: &str) -> Option<FileType> {
     match name.rsplit_once('.')? {
@@ -76,17 +90,11 @@ fn role(name: &str) -> FileRole {
 
 fn extract(file_type: FileType, text: &str) -> FileFacts {
     if file_type == PYPROJECT {
-        return builder::manifest_facts(modules::read_pyproject(text));
+        return builder::manifest_facts(pyproject::read(text));
     }
     builder::build(Tree::parse(&GRAMMAR, text), |builder, root| {
-        let mut walker = Walker {
-            b: builder,
-            frames: vec![Frame::default()],
-            typing: FxHashMap::default(),
-            exports: imports::Exports::default(),
-            is_test_file: file_type == TESTS || tests::imports_pytest(root),
-        };
-        walker.b.facts[SymbolIndex::MODULE].doc = declarations::docstring(root);
+        let mut walker = Walker::new(builder, Python, root);
+        walker.is_test_file = file_type == TESTS || tests::imports_pytest(root);
         walker.block(root);
         walker.close_namespace();
         walker.apply_exports();
@@ -94,8 +102,9 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
     })
 }
 
-struct Walker<'t> {
-    b: Builder,
+pub(crate) struct Walker<'t, D = Python> {
+    pub b: Builder,
+    pub dialect: D,
     /// The module, then each class and function around the current node.
     frames: Vec<Frame<'t>>,
     /// What each name imported from `typing` is called there. The module itself is `""`.
@@ -105,7 +114,7 @@ struct Walker<'t> {
 }
 
 #[derive(Default)]
-struct Frame<'t> {
+pub(crate) struct Frame<'t> {
     kind: FrameKind,
     is_enum: bool,
     /// The variables of a module, or the attributes of a class, in the order of the text.
@@ -128,13 +137,25 @@ enum FrameKind {
     Function(Block),
 }
 
-impl<'t> Walker<'t> {
+impl<'t, D: Dialect> Walker<'t, D> {
+    pub fn new(mut b: Builder, dialect: D, root: Node<'t>) -> Self {
+        b.facts[SymbolIndex::MODULE].doc = declarations::docstring(root);
+        Walker {
+            b,
+            dialect,
+            frames: vec![Frame::default()],
+            typing: FxHashMap::default(),
+            exports: imports::Exports::default(),
+            is_test_file: false,
+        }
+    }
+
     fn frame(&mut self) -> &mut Frame<'t> {
         let last = self.frames.len() - 1;
         &mut self.frames[last]
     }
 
-    fn in_function(&mut self) -> bool {
+    pub fn in_function(&mut self) -> bool {
         matches!(self.frame().kind, FrameKind::Function(_))
     }
 
@@ -146,7 +167,7 @@ impl<'t> Walker<'t> {
     }
 
     /// Walks code that has local variables of its own. Returns its frame with what `walk` gives.
-    fn in_locals<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> (Frame<'t>, T) {
+    pub fn in_locals<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> (Frame<'t>, T) {
         let outer = self.b.enter_scope();
         let fork = self.b.fork();
         let block = self.b.open_block();

@@ -2,12 +2,18 @@
 
 use rkg_graph::{Expr, ExprId, SiteKind};
 
-use super::{NAMES, Walker};
+use super::{Dialect, NAMES, Walker};
 use crate::syntax::Node;
 
-impl<'t> Walker<'t> {
+impl<'t, D: Dialect> Walker<'t, D> {
     /// A site at `at` for a method of `receiver` that the language calls there.
-    pub(super) fn special_call(&mut self, receiver: ExprId, method: &str, at: Node<'t>) {
+    pub fn special_call(
+        &mut self,
+        receiver: ExprId,
+        method: &str,
+        arguments: &[ExprId],
+        at: Node<'t>,
+    ) {
         if !self.is_built_in(receiver) {
             let member = self.b.expr(Expr::Member {
                 of: receiver,
@@ -15,8 +21,13 @@ impl<'t> Walker<'t> {
                 space: NAMES,
                 extended_in: None,
             });
+            let called = if D::HAS_OVERLOADS {
+                self.b.call(member, arguments)
+            } else {
+                member
+            };
             self.b
-                .named_site(SiteKind::Implicit, member, at, method.into());
+                .named_site(SiteKind::Implicit, called, at, method.into());
         }
     }
 
@@ -47,7 +58,7 @@ impl<'t> Walker<'t> {
             _ => return,
         };
         if !self.b.is_local(function.name()) {
-            self.special_call(value, method, function);
+            self.special_call(value, method, &[], function);
         }
     }
 
@@ -55,22 +66,32 @@ impl<'t> Walker<'t> {
         let operands: Vec<_> = node.children().map(|one| self.expression(one)).collect();
         let operators = node.tokens().filter(|token| token.role() == "operators");
         for (operator, pair) in operators.zip(operands.windows(2)) {
-            let (receiver, methods): (_, &[&str]) = match operator.kind() {
-                "in" | "not in" => (pair[1], &["__contains__"]),
-                "==" => (pair[0], &["__eq__"]),
+            let methods: &[&str] = match operator.kind() {
+                "in" | "not in" => &["__contains__"],
+                "==" => &["__eq__"],
                 // A class without `__ne__` has the opposite of its `__eq__`.
-                "!=" => (pair[0], &["__ne__", "__eq__"]),
-                "<" => (pair[0], &["__lt__"]),
-                "<=" => (pair[0], &["__le__"]),
-                ">" => (pair[0], &["__gt__"]),
-                ">=" => (pair[0], &["__ge__"]),
+                "!=" => &["__ne__", "__eq__"],
+                "<" => &["__lt__"],
+                "<=" => &["__le__"],
+                ">" => &["__gt__"],
+                ">=" => &["__ge__"],
                 _ => continue,
             };
+            let (receiver, other) = match methods {
+                ["__contains__"] => (pair[1], pair[0]),
+                _ => (pair[0], pair[1]),
+            };
             for method in methods {
-                self.special_call(receiver, method, operator);
+                self.special_call(receiver, method, &[other], operator);
+            }
+            // Arrays compare element by element, which only a declared result shows.
+            if D::HAS_OVERLOADS && operands.len() == 2 {
+                let result = self.b.call_method(receiver, methods[0], &[other]);
+                let truth = self.built_in("bool", &[]);
+                return self.b.first_of(&[result, truth]);
             }
         }
-        self.b.builtin_instance("bool", &[])
+        self.built_in("bool", &[])
     }
 
     pub(super) fn unary(&mut self, node: Node<'t>) -> ExprId {
@@ -80,7 +101,7 @@ impl<'t> Walker<'t> {
             Some("+") => "__pos__",
             _ => "__invert__",
         };
-        self.special_call(value, method, node);
+        self.special_call(value, method, &[], node);
         value
     }
 
@@ -91,7 +112,7 @@ impl<'t> Walker<'t> {
             Some("!r" | "!a") => "__repr__",
             _ => "__str__",
         };
-        self.special_call(value, method, node);
+        self.special_call(value, method, &[], node);
         self.optional(node.field("format_specifier"))
     }
 
@@ -104,7 +125,7 @@ impl<'t> Walker<'t> {
             _ => &["__getitem__"],
         };
         for method in methods {
-            self.special_call(container, method, node.child("[").unwrap_or(node));
+            self.special_call(container, method, &[], node.child("[").unwrap_or(node));
         }
     }
 }

@@ -2,35 +2,27 @@
 
 use rkg_graph::{Expr, ExprId};
 
-use super::{NAMES, Walker};
+use super::{Dialect, NAMES, Walker};
 use crate::builder::Test;
 use crate::syntax::Node;
 
-impl<'t> Walker<'t> {
-    pub(super) fn block(&mut self, node: Node<'t>) {
-        for child in node.children() {
-            self.statement(child);
-        }
-    }
-
+impl<'t, D: Dialect> Walker<'t, D> {
     fn block_in(&mut self, node: Node<'t>, field: &str) {
         if let Some(block) = node.field(field) {
             self.block(block);
         }
     }
 
-    pub(super) fn statement(&mut self, node: Node<'t>) {
+    /// A statement that means the same in every dialect.
+    pub fn shared_statement(&mut self, node: Node<'t>) {
         match node.kind() {
-            "function_definition" | "class_definition" | "decorated_definition" => {
-                self.definition(node);
-            }
             "import_statement" => self.import(node),
             "import_from_statement" => self.import_from(node),
             "future_import_statement" => {}
-            "type_alias_statement" => self.type_alias(node),
             "if_statement" => self.if_statement(node),
             "for_statement" | "while_statement" => self.loop_statement(node),
             "try_statement" => self.try_statement(node),
+            "except_clause" => self.except_clause(node),
             "with_statement" => self.with_statement(node),
             "match_statement" => self.match_statement(node),
             "global_statement" => self.frame().globals.extend(node.children().map(Node::name)),
@@ -117,8 +109,8 @@ impl<'t> Walker<'t> {
                 None => ("__iter__", "__next__"),
             };
             let iterator = self.b.call_method(iterable, start, &[]);
-            self.special_call(iterable, start, right);
-            self.special_call(iterator, next, right);
+            self.special_call(iterable, start, &[], right);
+            self.special_call(iterator, next, &[], right);
             let item = self.b.call_method(iterator, next, &[]);
             self.assign_pattern(left, item);
         }
@@ -131,7 +123,7 @@ impl<'t> Walker<'t> {
         clauses("else_clause").for_each(|clause| self.block(clause));
         let mut paths = vec![self.b.end_path(fork)];
         for clause in clauses("except_clause") {
-            self.except_clause(clause);
+            self.statement(clause);
             paths.push(self.b.end_path(fork));
         }
         self.b.join(fork, paths);
@@ -170,8 +162,8 @@ impl<'t> Walker<'t> {
                 "as_pattern" => self.optional(value.first_child()),
                 _ => self.expression(value),
             };
-            self.special_call(manager, enter, value);
-            self.special_call(manager, exit, value);
+            self.special_call(manager, enter, &[], value);
+            self.special_call(manager, exit, &[], value);
             if value.kind() == "as_pattern" {
                 let entered = self.b.call_method(manager, enter, &[]);
                 self.assign_alias(value, entered);
@@ -306,7 +298,7 @@ impl<'t> Walker<'t> {
             ("parenthesized_expression", Some(inner)) => self.test(inner),
             ("not_operator", Some(inner)) => {
                 let test = self.test(inner).1.negated();
-                (self.b.builtin_instance("bool", &[]), test)
+                (self.built_in("bool", &[]), test)
             }
             ("boolean_operator", Some(left)) => {
                 // `a or b` is `not (not a and not b)`.

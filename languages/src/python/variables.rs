@@ -86,37 +86,7 @@ impl<'t> Walker<'t> {
         ExprId::UNKNOWN
     }
 
-    /// Assigns to a name, an attribute, or each part of a tuple of them.
-    pub(super) fn assign_pattern(&mut self, target: Node<'t>, value: ExprId) {
-        match target.kind() {
-            "identifier" | "attribute" => self.assign_name(target, value),
-            "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" => {
-                let mut after_star = false;
-                for (index, part) in target.children().enumerate() {
-                    let element = match part.kind() {
-                        "list_splat_pattern" | "list_splat" => {
-                            after_star = true;
-                            let item = self.item_of(value);
-                            self.b.builtin_instance("list", &[item])
-                        }
-                        _ if after_star => self.item_of(value),
-                        _ => self.element_of(value, index),
-                    };
-                    self.assign_pattern(part, element);
-                }
-            }
-            "list_splat_pattern" | "list_splat" | "parenthesized_expression" => {
-                for inner in target.children() {
-                    self.assign_pattern(inner, value);
-                }
-            }
-            _ => {
-                self.expression(target);
-            }
-        }
-    }
-
-    pub(super) fn assign_name(&mut self, name: Node<'t>, value: ExprId) {
+    pub(super) fn assign_variable(&mut self, name: Node<'t>, value: ExprId) {
         self.assign_place(Assignment {
             name,
             value: Some(value),
