@@ -10,6 +10,7 @@ vocabulary! {
         JavaScript = "javascript",
         Go = "go",
         Java = "java",
+        Mojo = "mojo",
         Markdown = "markdown",
         Rst = "rst",
     }

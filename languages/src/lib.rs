@@ -20,6 +20,8 @@ mod dotnet;
 mod go;
 #[cfg(feature = "java")]
 mod java;
+#[cfg(feature = "mojo")]
+mod mojo;
 #[cfg(feature = "python")]
 mod python;
 #[cfg(feature = "rust")]
@@ -40,6 +42,8 @@ static ADAPTERS: &[&Adapter] = &[
     &go::ADAPTER,
     #[cfg(feature = "java")]
     &java::ADAPTER,
+    #[cfg(feature = "mojo")]
+    &mojo::ADAPTER,
     #[cfg(feature = "python")]
     &python::ADAPTER,
     #[cfg(feature = "rust")]

@@ -456,7 +456,11 @@ impl Frame<'_> {
 }
 
 pub(crate) fn docstring(body: Node<'_>) -> Option<String> {
-    let statement = body.first_child()?;
+    doc_of_statement(body.first_child()?)
+}
+
+/// The text of a statement that is a string and nothing else.
+pub(crate) fn doc_of_statement(statement: Node<'_>) -> Option<String> {
     let string = statement
         .first_child()
         .filter(|_| statement.kind() == "expression_statement")?;

@@ -21,7 +21,7 @@ pub(crate) use dialect::Dialect;
 use dialect::Python;
 #[cfg(feature = "mojo")]
 pub(crate) use {
-    declarations::docstring,
+    declarations::{doc_of_statement, docstring},
     expressions::{last_name, passing_of, plain_string},
     modules::ImportPath,
     rules::IMPORT_PATH,

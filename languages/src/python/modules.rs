@@ -223,7 +223,7 @@ impl ImportPath {
         files.map(FileRef::top).collect()
     }
 
-    fn package<'w>(&self, reader: &mut Reader<'w>, folder: &str) -> Module<'w> {
+    pub fn package<'w>(&self, reader: &mut Reader<'w>, folder: &str) -> Module<'w> {
         Module {
             language: self.language,
             place: Name::from(&[folder, FOLDERS].concat()),

@@ -41,7 +41,7 @@ impl<'t, D: Dialect> Walker<'t, D> {
     }
 
     /// The method that a call such as `len(value)` runs.
-    pub(super) fn special_call_by_function(&mut self, function: Node<'t>, value: ExprId) {
+    pub fn special_call_by_function(&mut self, function: Node<'t>, value: ExprId) {
         let method = match function.text() {
             "len" => "__len__",
             "str" | "print" => "__str__",

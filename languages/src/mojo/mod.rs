@@ -1,0 +1,199 @@
+//! Mojo, read as a [dialect](Dialect) of Python once its text is [disguised](disguise) as that.
+//!
+//! In Mojo's own words, which these files use, *parameters* are the compile-time ones in square
+//! brackets, and *arguments* are those in parentheses.
+
+mod aliases;
+mod disguise;
+mod expressions;
+mod functions;
+mod lexer;
+mod modules;
+mod signatures;
+mod structs;
+mod types;
+mod variables;
+
+use rkg_graph::{DeclId, Exposure, ExprId, FileFacts, FileRole, Language, Name, ScopeId};
+use rustc_hash::FxHashMap;
+
+use crate::builder;
+use crate::python::{self, Dialect};
+use crate::syntax::{Grammar, LazyGrammar, Node, Tree};
+use crate::{Adapter, FileType};
+use signatures::Header;
+
+pub(crate) static ADAPTER: Adapter = Adapter {
+    languages: &[Language::Mojo],
+    file_type,
+    extract,
+    grammar: |_| Some(&GRAMMAR),
+    role,
+    rules: &modules::MojoRules,
+};
+
+static GRAMMAR: LazyGrammar = LazyGrammar::new(|| {
+    let mut grammar = Grammar::new(tree_sitter_python::LANGUAGE);
+    grammar.is_docs = python::is_docstring;
+    grammar
+});
+
+const EXTENSIONS: [&str; 2] = ["mojo", "🔥"];
+
+const SOURCE: FileType = FileType {
+    language: Language::Mojo,
+    syntax: "mojo",
+};
+/// A file whose name says that it holds tests.
+const TESTS: FileType = FileType {
+    syntax: "mojo tests",
+    ..SOURCE
+};
+
+fn file_type(name: &str) -> Option<FileType> {
+    let (_, extension) = name.rsplit_once('.')?;
+    EXTENSIONS.contains(&extension).then(|| match role(name) {
+        FileRole::Test => TESTS,
+        _ => SOURCE,
+    })
+}
+
+fn role(name: &str) -> FileRole {
+    let stem = crate::paths::stem(name);
+    if stem.starts_with("test_") || stem.ends_with("_test") {
+        FileRole::Test
+    } else {
+        FileRole::Source
+    }
+}
+
+fn extract(file_type: FileType, text: &str) -> FileFacts {
+    let tree = Tree::parse_repaired(&GRAMMAR, text, &disguise::disguise(text));
+    builder::build(tree, |builder, root| {
+        let mojo = Mojo {
+            is_test_file: file_type == TESTS || imports_testing(root),
+            ..Mojo::default()
+        };
+        let mut walker = Walker::new(builder, mojo, root);
+        walker.see_enclosing_packages();
+        walker.members(root);
+        walker.apply_exports();
+        walker.b
+    })
+}
+
+fn imports_testing(root: Node<'_>) -> bool {
+    let mut modules = root.children().filter_map(|node| match node.kind() {
+        "import_statement" => node.field("name"),
+        _ => node.field("module_name"),
+    });
+    modules
+        .any(|module| module.text().trim_start_matches("std.").split('.').next() == Some("testing"))
+}
+
+type Walker<'t> = python::Walker<'t, Mojo>;
+
+#[derive(Default)]
+pub(crate) struct Mojo {
+    is_test_file: bool,
+    /// The struct, trait or extension that `Self` is.
+    this: Option<DeclId>,
+    /// The parameters of that type, as values.
+    parameters: FxHashMap<Name, ExprId>,
+    /// The variables of the current function that no `var` declares, with their types.
+    implicit: Vec<(Name, ExprId)>,
+    /// Whether a pattern assigns to the variables that there are, and does not declare new ones.
+    is_assigning: bool,
+    /// The folder that was last put on Python's path.
+    python_folder: Name,
+}
+
+/// What stands around a declaration, and is no part of its node.
+#[derive(Default)]
+struct Trimmings<'t> {
+    decorators: Vec<Node<'t>>,
+    /// The statement after it, which may be its docstring.
+    next: Option<Node<'t>>,
+}
+
+impl Trimmings<'_> {
+    fn decorator(&self, name: &str) -> Option<Node<'_>> {
+        let mut decorators = self.decorators.iter().copied();
+        decorators.find(|one| lexer::first_word(&one.text()[1..]) == name)
+    }
+}
+
+impl Dialect for Mojo {
+    const HAS_OVERLOADS: bool = true;
+
+    fn built_in(python: &str) -> &str {
+        match python {
+            "bool" => "Bool",
+            "dict" => "Dict",
+            "float" => "FloatLiteral",
+            "int" => "IntLiteral",
+            "list" => "List",
+            "set" => "Set",
+            "slice" => "Slice",
+            "str" => "StringLiteral",
+            "tuple" => "Tuple",
+            other => other,
+        }
+    }
+
+    fn block<'t>(walker: &mut Walker<'t>, node: Node<'t>) {
+        match node.kind() {
+            "block" => walker.in_block(|walker| walker.members(node)),
+            _ => walker.members(node),
+        }
+    }
+
+    fn statement<'t>(walker: &mut Walker<'t>, node: Node<'t>) {
+        match node.kind() {
+            "for_statement" | "with_statement" => {
+                walker.in_block(|walker| walker.shared_statement(node));
+            }
+            "except_clause" => walker.handler(node),
+            _ => walker.shared_statement(node),
+        }
+    }
+
+    fn expression<'t>(walker: &mut Walker<'t>, node: Node<'t>) -> ExprId {
+        walker.value(node)
+    }
+
+    fn assign_name<'t>(walker: &mut Walker<'t>, name: Node<'t>, value: ExprId) {
+        walker.bind_variable(name, value);
+    }
+}
+
+impl<'t> Walker<'t> {
+    /// Before Mojo 1.0, a module could use the names of the packages around it without an import.
+    fn see_enclosing_packages(&mut self) {
+        let packages = self.b.module(modules::ENCLOSING);
+        self.b.scope = self.b.new_scope(None);
+        self.b.glob(packages, Exposure::LOCAL);
+        self.b.facts[ScopeId::FILE].parent =
+            Some(std::mem::replace(&mut self.b.scope, ScopeId::FILE));
+    }
+
+    /// Walks a body, and gives each declaration in it its decorators.
+    fn members(&mut self, body: Node<'t>) {
+        let mut trimmings = Trimmings::default();
+        let mut statements = body.children().peekable();
+        while let Some(node) = statements.next() {
+            if node.text().starts_with('@') && node.kind() == "expression_statement" {
+                trimmings.decorators.push(node);
+                continue;
+            }
+            trimmings.next = statements.peek().copied();
+            match Header::of_definition(node) {
+                Some(header) if header.is_function() => self.function(node, &header, &trimmings),
+                Some(header) => self.structure(node, &header, &trimmings),
+                None if self.declaration(node, &trimmings) => {}
+                None => self.statement(node),
+            }
+            trimmings.decorators.clear();
+        }
+    }
+}

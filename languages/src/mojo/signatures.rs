@@ -1,0 +1,262 @@
+//! The headers of definitions, function types and lambdas: their parameters and arguments.
+
+use rkg_graph::{Exposure, Expr, ExprId, Name, Parameter, Space, Variadic};
+
+use super::Walker;
+use super::lexer::{DEFINERS, first_word};
+use super::types::VALUE;
+use crate::syntax::Node;
+
+/// A header's parts, out of the expression that it is disguised as.
+pub(super) struct Header<'t> {
+    /// `fn`, `struct` and so on.
+    pub keyword: &'t str,
+    /// The keyword again, where nothing is named.
+    pub name: Node<'t>,
+    pub parameters: Vec<Entry<'t>>,
+    pub arguments: Vec<Entry<'t>>,
+    pub traits: Vec<Node<'t>>,
+    pub result: Option<Node<'t>>,
+    /// The constraints of `where` clauses, and a lambda's body.
+    pub rest: Vec<Node<'t>>,
+}
+
+/// One parameter, argument or marker.
+pub(super) struct Entry<'t> {
+    /// In a function type, this may be the type of an argument that has no name.
+    pub name: Node<'t>,
+    pub ty: Option<Node<'t>>,
+    pub default: Option<Node<'t>>,
+    /// The convention and the stars before the name.
+    prefix: &'t str,
+}
+
+/// The arguments of a function, as its callers and its body see them.
+#[derive(Default)]
+pub(super) struct Arguments {
+    pub outside: Vec<Parameter>,
+    /// The type of the `out` argument, which is the result.
+    pub out: Option<ExprId>,
+    pub has_receiver: bool,
+}
+
+impl<'t> Header<'t> {
+    pub fn of_definition(node: Node<'t>) -> Option<Header<'t>> {
+        let text = (node.kind() == "if_statement").then(|| node.text())?;
+        let keyword = first_word(text.trim_start_matches("async").trim_start());
+        let condition = node
+            .field("condition")
+            .filter(|_| DEFINERS.contains(&keyword))?;
+        Some(Header {
+            keyword,
+            ..Header::read(condition)?
+        })
+    }
+
+    /// Of a function type or a lambda.
+    pub fn of_expression(node: Node<'t>) -> Option<Header<'t>> {
+        let keyword = first_word(node.text());
+        let is_header = matches!(node.kind(), "call" | "comparison_operator" | "subscript");
+        (is_header && matches!(keyword, "fn" | "def" | "lambda")).then(|| Header::read(node))?
+    }
+
+    pub fn read(mut node: Node<'t>) -> Option<Header<'t>> {
+        let mut header = Header {
+            keyword: first_word(node.text()),
+            name: node,
+            parameters: Vec::new(),
+            arguments: Vec::new(),
+            traits: Vec::new(),
+            result: None,
+            rest: Vec::new(),
+        };
+        while node.kind() != "identifier" {
+            let mut parts = node.children();
+            let first = parts.next()?;
+            match node.kind() {
+                "subscript" if node.child("[")?.text() == "(" => header.arguments = entries(node),
+                "subscript" => header.parameters = entries(node),
+                "call" => header.traits = parts.flat_map(Node::children).collect(),
+                "comparison_operator" if node.field("operators")?.text() == "->" => {
+                    header.result = parts.next();
+                    header.rest.extend(parts);
+                }
+                _ => header.rest.extend(parts),
+            }
+            node = first;
+        }
+        header.name = node;
+        Some(header)
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self.keyword, "fn" | "def" | "__mlir_region")
+    }
+
+    /// What tells it from its overloads: the types of its arguments, with the labels that they need.
+    pub fn distinction(&self) -> String {
+        let mut parts = Vec::new();
+        let mut needs_label = false;
+        for entry in &self.arguments {
+            let stars = entry.prefix.trim_start_matches(|it| it != '*');
+            match (entry.name.text(), entry.ty.map(Node::text)) {
+                ("self", _) | (_, None) => {}
+                _ if entry.is_out() => {}
+                (name, Some(ty)) if needs_label => parts.push(format!("{name}: {}", outline(ty))),
+                (_, Some(ty)) => parts.push(format!("{stars}{}", outline(ty))),
+            }
+            needs_label |= entry.name.text() == "*" || stars == "*";
+        }
+        parts.join(", ")
+    }
+}
+
+/// A type without its parameters, which are long and often change.
+fn outline(ty: &str) -> &str {
+    ty.split(['[', '('])
+        .next()
+        .unwrap_or(ty)
+        .trim_start_matches('*')
+}
+
+impl Entry<'_> {
+    fn is_marker(&self) -> bool {
+        matches!(self.name.text(), "*" | "/" | "//")
+    }
+
+    fn is_out(&self) -> bool {
+        first_word(self.prefix) == "out"
+    }
+
+    fn variadic(&self) -> Option<Variadic> {
+        if self.prefix.ends_with("**") {
+            return Some(Variadic::Labelled);
+        }
+        self.prefix.ends_with('*').then_some(Variadic::Positional)
+    }
+}
+
+fn entries(list: Node<'_>) -> Vec<Entry<'_>> {
+    let (text, offset) = (list.text(), list.range().start);
+    let mut entries = Vec::new();
+    let mut previous_end = offset;
+    for node in list.tokens() {
+        if node.role() == "subscript" {
+            let is_slice = node.kind() == "slice";
+            let after = |sign| {
+                let mut rest = node
+                    .tokens()
+                    .skip_while(move |it| it.text() != sign)
+                    .skip(1);
+                rest.find(|it| !it.is_comment()).filter(|_| is_slice)
+            };
+            let prefix = text.get(previous_end - offset..node.range().start - offset);
+            entries.push(Entry {
+                name: node.first_child().filter(|_| is_slice).unwrap_or(node),
+                ty: after(":"),
+                default: after("="),
+                prefix: prefix.unwrap_or_default().trim(),
+            });
+        }
+        previous_end = node.range().end;
+    }
+    entries
+}
+
+impl<'t> Walker<'t> {
+    /// Declares parameters as local variables. Returns each with the expression that it is in
+    /// [`type_parameters`](rkg_graph::Decl::type_parameters), in the order that they are given in.
+    pub(super) fn declare_parameters(&mut self, entries: &[Entry<'t>]) -> Vec<(Name, ExprId)> {
+        let mut parameters = Vec::new();
+        let mut inferred = 0;
+        for entry in entries {
+            if entry.name.text() == "//" {
+                inferred = parameters.len();
+            }
+            if entry.is_marker() {
+                continue;
+            }
+            let name = entry.name.name();
+            let bound = entry.ty.map(|ty| self.ty(ty));
+            let default = entry.default.map(|default| self.ty(default));
+            let (decl, instance) = self.b.type_parameter(name);
+            self.b.facts[decl].bases = match bound.map(|bound| &self.b.facts[bound]) {
+                Some(Expr::Intersection(traits)) => traits.clone(),
+                _ => bound.into_iter().collect(),
+            };
+            self.b.facts[decl].value = default.unwrap_or(ExprId::UNKNOWN);
+
+            let named = self.b.expr(Expr::Decl(decl));
+            let value = match bound {
+                Some(bound) if entry.variadic().is_some() => {
+                    self.b.builtin_instance("VariadicList", &[bound])
+                }
+                Some(bound) if matches!(self.b.facts[bound], Expr::Decl(_)) => bound,
+                _ => self.unwrap(named, VALUE),
+            };
+            self.b.declare(name, value);
+            parameters.push((name, instance));
+        }
+        // Those before `//` cannot be given by position.
+        parameters.rotate_left(inferred);
+        parameters
+    }
+
+    /// Declares a function's arguments as local variables. In a method, `self` is the receiver.
+    pub(super) fn declare_arguments(
+        &mut self,
+        header: &Header<'t>,
+        receiver: Option<ExprId>,
+    ) -> Arguments {
+        let mut arguments = Arguments::default();
+        let mut label_only = false;
+        let is_type = header.name.text() == header.keyword && header.keyword != "lambda";
+        for (index, entry) in header.arguments.iter().enumerate() {
+            if entry.is_marker() {
+                label_only |= entry.name.text() == "*";
+                continue;
+            }
+            let (name, ty) = match entry.ty {
+                None if is_type => (Name::default(), Some(entry.name)),
+                ty => (entry.name.name(), ty),
+            };
+            let value = ty.map_or(ExprId::UNKNOWN, |ty| self.ty(ty));
+            self.optional(entry.default);
+            let mut inside = match entry.variadic() {
+                Some(Variadic::Positional) => self.b.builtin_instance("VariadicList", &[value]),
+                Some(Variadic::Labelled) => {
+                    let key = self.b.builtin_instance("String", &[]);
+                    self.b.builtin_instance("Dict", &[key, value])
+                }
+                None => value,
+            };
+
+            let is_receiver = index == 0 && !entry.is_out() || name == "self";
+            if let Some(receiver) =
+                receiver.filter(|_| is_receiver && (ty.is_none() || name == "self"))
+            {
+                inside = receiver;
+                arguments.has_receiver = true;
+            } else if entry.is_out() {
+                arguments.out = Some(value);
+            } else {
+                arguments.outside.push(Parameter {
+                    name,
+                    value,
+                    optional: entry.default.is_some(),
+                    label_only,
+                    variadic: entry.variadic(),
+                });
+            }
+            self.declare_typed(name, inside);
+            label_only |= entry.variadic().is_some();
+        }
+        arguments
+    }
+
+    /// Binds a member that only the resolver asks for.
+    pub(super) fn bind_hidden(&mut self, name: &str, space: Space, value: ExprId) {
+        self.b
+            .bind(self.b.scope, name.into(), space, value, Exposure::OUTWARD);
+    }
+}
