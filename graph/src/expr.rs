@@ -79,6 +79,15 @@ pub enum Expr {
     Intersection(Box<[ExprId]>),
     /// The first of these that exists.
     FirstOf(Box<[ExprId]>),
+    /// The first of these whose type is a declared one, a function or a tuple, or else the last.
+    FirstKnown(Box<[ExprId]>),
+    /// A `Name` or a `Member` before a dot. Unless it names data, it stands for all that is bound
+    /// to its name as a [qualifier](Space::QUALIFIER), and a member of it is that of the nearest to
+    /// declare one. Modules come before types.
+    Qualifier {
+        of: ExprId,
+        with_types: bool,
+    },
     /// The value's `member` if it has one, or else the value itself, as `await` in JavaScript.
     Unwrap {
         value: ExprId,
@@ -182,6 +191,8 @@ impl Space {
     /// in scope. It is bound in this space alone, and stands in for a member of any value that fits
     /// the extended type. A bare name that is sought here too is tried on each implicit receiver.
     pub const EXTENSION: Space = Space(32);
+    /// Modules and types, as [`Expr::Qualifier`] seeks them.
+    pub const QUALIFIER: Space = Space(128);
     pub const VALUE: Space = Space::DATA.with(Space::FUNCTION);
     /// Also the space of an import, which takes on the space of whatever lookup passes through it.
     pub const ANY: Space = Space::TYPE

@@ -130,6 +130,9 @@ pub struct Signature {
     /// Whether a call may be sound without fitting the parameters: the language does not check
     /// them, or a decorator may have changed them.
     pub lenient: bool,
+    /// Whether a call with fewer arguments gives a function of the rest, and one with more passes
+    /// them to the result.
+    pub is_curried: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,6 +3,10 @@
 //! Every step through tree-sitter's own tree is a call into C, and finding a field scans the
 //! children. So the tree is walked once with a cursor, copied into an array, and dropped.
 
+#[allow(dead_code)]
+pub mod draft;
+
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::hash::BuildHasher;
 use std::ops::{ControlFlow, Range};
@@ -26,9 +30,14 @@ const FREE_READING: usize = 32 << 20;
 pub struct Grammar {
     /// Whether a node that is no comment is only there to be read.
     pub is_docs: fn(Node<'_>) -> bool,
-    language: tree_sitter::Language,
+    engine: Engine,
     kinds: Vec<&'static str>,
     fields: Vec<&'static str>,
+}
+
+enum Engine {
+    TreeSitter(tree_sitter::Language),
+    Own(draft::Parse),
 }
 
 impl Grammar {
@@ -45,7 +54,18 @@ impl Grammar {
             fields: fields
                 .map(|id| intern(language.field_name_for_id(id)))
                 .collect(),
-            language,
+            engine: Engine::TreeSitter(language),
+        }
+    }
+
+    /// A grammar that is a parser of our own.
+    #[allow(dead_code)]
+    pub fn own(parse: draft::Parse) -> Grammar {
+        Grammar {
+            is_docs: |_| false,
+            engine: Engine::Own(parse),
+            kinds: Vec::new(),
+            fields: Vec::new(),
         }
     }
 }
@@ -54,6 +74,8 @@ pub type LazyGrammar = LazyLock<Grammar>;
 
 pub struct Tree<'s> {
     grammar: &'static Grammar,
+    kinds: Cow<'static, [&'static str]>,
+    fields: Cow<'static, [&'static str]>,
     text: &'s str,
     /// In preorder, so a node's descendants follow it.
     nodes: Vec<Entry>,
@@ -90,16 +112,23 @@ impl<'s> Tree<'s> {
         repaired: &[u8],
     ) -> Result<Tree<'s>, Problem> {
         let skipped = |reason: String| Problem::Skipped { reason };
-        let parsed = parse_within_limits(grammar, repaired)
-            .ok_or_else(|| skipped("parsing it takes more work than the limit allows".into()))?;
         let mut tree = Tree {
             grammar,
+            kinds: Cow::Borrowed(&grammar.kinds),
+            fields: Cow::Borrowed(&grammar.fields),
             text,
-            nodes: Vec::with_capacity(parsed.root_node().descendant_count()),
+            nodes: Vec::new(),
             depth: 0,
             error_line: None,
         };
-        tree.copy(&parsed);
+        match &grammar.engine {
+            Engine::TreeSitter(language) => {
+                let too_hard =
+                    || skipped("parsing it takes more work than the limit allows".into());
+                tree.copy(&parse_within_limits(language, repaired).ok_or_else(too_hard)?);
+            }
+            Engine::Own(parse) => tree.take_draft(&parse(&String::from_utf8_lossy(repaired))?),
+        }
         if tree.depth > MAX_DEPTH {
             return Err(skipped(format!(
                 "it nests more than {MAX_DEPTH} levels deep"
@@ -109,6 +138,8 @@ impl<'s> Tree<'s> {
     }
 
     fn copy(&mut self, parsed: &tree_sitter::Tree) {
+        self.nodes
+            .reserve_exact(parsed.root_node().descendant_count());
         let has_error = parsed.root_node().has_error();
         let mut cursor = parsed.walk();
         // Each with its children still to come. Counting them spares the cursor its failed moves.
@@ -171,7 +202,7 @@ impl<'s> Tree<'s> {
     }
 }
 
-fn parse_within_limits(grammar: &Grammar, text: &[u8]) -> Option<tree_sitter::Tree> {
+fn parse_within_limits(language: &tree_sitter::Language, text: &[u8]) -> Option<tree_sitter::Tree> {
     thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
 
     let reading_left = Cell::new(text.len() * MAX_REREADS + FREE_READING);
@@ -191,7 +222,7 @@ fn parse_within_limits(grammar: &Grammar, text: &[u8]) -> Option<tree_sitter::Tr
     };
     PARSER.with_borrow_mut(|parser| {
         // This also resets a parser that was stopped part-way.
-        parser.set_language(&grammar.language).ok()?;
+        parser.set_language(language).ok()?;
         let options = ParseOptions::new().progress_callback(&mut report);
         parser.parse_with_options(&mut read, None, Some(options))
     })
@@ -227,13 +258,13 @@ impl<'t> Node<'t> {
     }
 
     pub fn kind(self) -> &'static str {
-        let kinds = &self.tree.grammar.kinds;
+        let kinds = &self.tree.kinds;
         kinds.get(self.entry().kind as usize).unwrap_or(&"ERROR")
     }
 
     /// The field of its parent that it fills, or `""`.
     pub fn role(self) -> &'static str {
-        self.tree.grammar.fields[self.entry().field as usize]
+        self.tree.fields[self.entry().field as usize]
     }
 
     pub fn range(self) -> Range<usize> {

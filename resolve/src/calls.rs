@@ -78,8 +78,11 @@ impl<'w> Evaluator<'w> {
         let mut results = Vec::new();
         let selection = self.select(file, expr);
         for callee in &selection.callees {
-            let result = self.generic_result(callee);
-            results.push(self.instantiate(&result, callee, call, call.arguments.len()));
+            let count = call.arguments.len();
+            let rest = callee.callable.partly_applied(count);
+            let result = rest.unwrap_or_else(|| self.generic_result(callee));
+            let result = self.instantiate(&result, callee, call, count);
+            results.push(self.with_surplus(result, &callee.callable, count));
         }
         // A declared type is one type, and a union would claim that it is each of them.
         let differ = results.windows(2).any(|pair| pair[0] != pair[1]);
@@ -468,7 +471,7 @@ impl<'w> Evaluator<'w> {
             };
             let mut parameters = signature.parameters.iter();
             let rest = parameters.find(|one| one.variadic == Some(Variadic::Positional));
-            if let Some(parameter) = signature.parameters.get(index).or(rest) {
+            if let Some(parameter) = callee.callable.parameters().get(index).or(rest) {
                 return self.in_callable(&callee.callable, parameter.value);
             }
         }

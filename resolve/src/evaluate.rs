@@ -103,6 +103,9 @@ impl<'w> Evaluator<'w> {
                 ..
             } => match file.facts()[*of] {
                 Expr::Super(decl) => self.inherited_member(file.decl(decl), *name, space),
+                Expr::Qualifier { .. } => {
+                    self.qualified_member(file, *of, (*name, space), *extended_in)
+                }
                 _ => {
                     let receiver = self.value(file, *of).ty;
                     match extended_in {
@@ -148,6 +151,8 @@ impl<'w> Evaluator<'w> {
                 .map(|choice| self.value_in(file, *choice, space))
                 .find(Value::exists)
                 .unwrap_or(Value::MISSING),
+            Expr::FirstKnown(choices) => self.first_known(file, choices),
+            Expr::Qualifier { of, with_types } => self.qualifier(file, *of, *with_types),
             Expr::Unwrap { value, member } => self.unwrap(file, *value, *member),
             Expr::Narrow { value, to } => Value {
                 ty: self.narrow(file, *value, *to),

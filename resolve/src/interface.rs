@@ -207,8 +207,9 @@ impl Walk<'_> {
             result,
             takes_receiver,
             lenient,
+            is_curried,
         } = signature;
-        self.add(&(takes_receiver, lenient, parameters.len()));
+        self.add(&(takes_receiver, lenient, is_curried, parameters.len()));
         self.exprs(&[*result]);
         for &parameter in parameters {
             let Parameter {
@@ -286,7 +287,12 @@ impl Walk<'_> {
             Expr::Tuple(parts)
             | Expr::Union(parts)
             | Expr::Intersection(parts)
+            | Expr::FirstKnown(parts)
             | Expr::FirstOf(parts) => self.exprs(parts),
+            Expr::Qualifier { of, with_types } => {
+                self.add(with_types);
+                self.exprs(&[*of]);
+            }
             Expr::Element {
                 of,
                 index,

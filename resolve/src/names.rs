@@ -125,8 +125,11 @@ impl<'w> Evaluator<'w> {
             if access.sees(glob.exposure) {
                 let value = self.through_glob(scope.file, glob, name, space);
                 if value.is_declared() {
+                    if self.imports_shadow(space) {
+                        return value;
+                    }
                     found.push(value);
-                } else if value.origin.is_external() {
+                } else if value.origin.is_external() && !self.semantics().shadowing_imports {
                     fallback = value;
                 }
             }
@@ -156,6 +159,11 @@ impl<'w> Evaluator<'w> {
                 Ty::Module(module) => self.module_member(module, name, space, access),
                 other => self.member(other, name, space),
             });
+            if self.imports_shadow(space)
+                && let Some(nearest) = values.pop_if(|value| value.is_declared())
+            {
+                return nearest;
+            }
         }
         Value::union(values)
     }
@@ -170,8 +178,10 @@ impl<'w> Evaluator<'w> {
         let rules = self.rules(module.language);
         let more = rules.parts_binding(&mut self.reader, module, name);
         let parts = module.parts.iter().chain(&more);
-        let exports = parts.map(|part| self.export(*part, name, space, access));
+        let shadows = self.imports_shadow(space);
+        let mut exports = parts.map(|part| self.export(*part, name, space, access));
         let exported = match rules.semantics().nominal {
+            _ if shadows => exports.find(Value::exists).unwrap_or(Value::MISSING),
             Some(_) => Value::overloads(exports.collect()),
             None => Value::union(exports.collect()),
         };
@@ -239,7 +249,7 @@ impl<'w> Evaluator<'w> {
     }
 }
 
-fn located<'w>(located: Located<'w>, name: Name) -> Value<'w> {
+pub(crate) fn located<'w>(located: Located<'w>, name: Name) -> Value<'w> {
     match located {
         Located::Module(module) => Ty::Module(Rc::new(module)).into(),
         Located::External => Value::external(name),

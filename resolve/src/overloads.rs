@@ -16,8 +16,7 @@ pub(crate) struct Pairing<'w> {
 }
 
 pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]) -> Pairing<'w> {
-    let declared = callable.signature().map(|one| one.parameters.as_slice());
-    let declared = declared.unwrap_or_default();
+    let declared = callable.parameters();
     let collector = |kind| declared.iter().position(|one| one.variadic == Some(kind));
     let is_positional = |one: &Parameter| !one.label_only && one.variadic.is_none();
     let mut positional = (0..declared.len()).filter(|place| is_positional(&declared[*place]));

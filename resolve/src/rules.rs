@@ -139,6 +139,9 @@ pub struct Semantics {
     pub dynamic_members: bool,
     /// Whether the platform supplies global names beyond those in the prelude.
     pub open_globals: bool,
+    /// Whether the first glob of a scope, or part of a module, to have a name hides the others. A
+    /// glob of a library is then not taken to have any.
+    pub shadowing_imports: bool,
     /// Whether a type can be declared in several [parts](Rules::parts_of_type).
     pub partial_types: bool,
     /// Present where overloads are inherited, and chosen by the declared types of the arguments.
@@ -164,6 +167,7 @@ impl Semantics {
         prelude_has_all_generics: false,
         dynamic_members: false,
         open_globals: false,
+        shadowing_imports: false,
         partial_types: false,
         nominal: None,
     };

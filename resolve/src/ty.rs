@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rkg_graph::{DeclKind, Name, Signature};
+use rkg_graph::{DeclKind, Name, Parameter, Signature};
 
 use crate::Module;
 use crate::world::DeclRef;
@@ -50,6 +50,8 @@ pub(crate) struct Callable<'w> {
     pub unbound: bool,
     /// How far out it was found. An overload that fits hides those of any higher tier.
     pub tier: u32,
+    /// How many arguments a curried function has had already.
+    pub applied: u32,
 }
 
 impl<'w> Callable<'w> {
@@ -59,11 +61,18 @@ impl<'w> Callable<'w> {
             subst,
             unbound: false,
             tier: 0,
+            applied: 0,
         }
     }
 
     pub fn signature(&self) -> Option<&'w Signature> {
         self.decl.get().signature.as_deref()
+    }
+
+    /// The parameters that a call of it has to fill.
+    pub fn parameters(&self) -> &'w [Parameter] {
+        let declared = self.signature().map_or(&[][..], |one| &one.parameters);
+        declared.get(self.applied as usize..).unwrap_or_default()
     }
 }
 

@@ -167,6 +167,7 @@ impl Builder {
             result,
             takes_receiver: false,
             lenient: false,
+            is_curried: false,
         }))
     }
 }

@@ -14,7 +14,11 @@ impl<'w> Evaluator<'w> {
     pub fn nominal_member(&mut self, layers: &[Layer<'w>], wanted: Wanted<'_, 'w>) -> Value<'w> {
         // What a class declares wins over what an interface does, however far up the class is.
         let mut order: Vec<_> = layers.iter().enumerate().collect();
-        order.sort_by_key(|(_, layer)| layer.decl.get().kind == DeclKind::Interface);
+        let is_interface = |layer: &Layer<'w>| layer.decl.get().kind == DeclKind::Interface;
+        order.sort_by_key(|(_, layer)| is_interface(layer));
+        if self.nominal().explicit_interfaces && !layers.first().is_some_and(is_interface) {
+            order.retain(|(_, layer)| !is_interface(layer));
+        }
 
         let mut methods: Vec<Callable<'w>> = Vec::new();
         for (place, layer) in order {

@@ -39,6 +39,8 @@ pub struct Nominal {
     pub converter_member: &'static str,
     pub ranking: Ranking,
     pub hiding: Hiding,
+    /// Whether a value has an interface's members only once it is cast to the interface.
+    pub explicit_interfaces: bool,
 }
 
 impl Nominal {
@@ -52,6 +54,7 @@ impl Nominal {
         converter_member: "$from",
         ranking: Ranking::AsDeclared,
         hiding: Hiding::BySignature,
+        explicit_interfaces: false,
     };
 }
 
