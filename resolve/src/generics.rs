@@ -56,7 +56,10 @@ impl<'w> Evaluator<'w> {
     ) -> Value<'w> {
         let mut value = self.value(file, generic);
         let alias = value.decls().first().copied();
-        let alias = alias.filter(|decl| decl.get().kind == DeclKind::Alias);
+        // An alias without type parameters passes them on to a type that it left open.
+        let alias = alias.filter(|decl| {
+            decl.get().kind == DeclKind::Alias && !decl.get().type_parameters.is_empty()
+        });
         value.ty = match (&value.ty, alias) {
             (Ty::Type(_), Some(alias)) => {
                 let subst = self.type_arguments(alias, file, arguments);
@@ -138,7 +141,14 @@ impl<'w> Evaluator<'w> {
         let mut entries = Vec::new();
         for argument in arguments {
             let parameter = match argument.passing {
-                Passing::Labelled(name) => self.associated_type(generic, name),
+                Passing::Labelled(name) => {
+                    let own = parameters
+                        .as_slice()
+                        .iter()
+                        .find(|it| it.get().name == name);
+                    let own = own.copied();
+                    self.associated_type(generic, name).or(own)
+                }
                 _ => parameters.next(),
             };
             if let Some(parameter) = parameter {

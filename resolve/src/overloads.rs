@@ -42,7 +42,10 @@ pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]
             Passing::Trailing => trailing_place(callable, declared, &given),
         };
         match place {
-            Some(place) => given[place] = true,
+            Some(place) => {
+                let is_repeated = std::mem::replace(&mut given[place], true);
+                complete &= !is_repeated || declared[place].variadic.is_some();
+            }
             None => complete &= is_receiver || spread,
         }
         parameters.push(place.map(|place| &declared[place]));

@@ -20,6 +20,9 @@ impl<'w> Evaluator<'w> {
         call: Call<'w>,
         selection: &mut Selection<'w>,
     ) {
+        if self.ranking() == super::Ranking::ByConversions {
+            return self.choose_by_conversions(overloads, call, selection);
+        }
         narrow_by_form(&mut overloads, call);
         let Some(first) = overloads.first() else {
             return;

@@ -5,10 +5,12 @@
 //! another (`subtypes`) is known only as far as their declarations can be seen, so the answer may
 //! be "maybe", and a choice that hangs on one is left open. A lambda fits an interface that has one
 //! abstract method (`functional`). An extension that is in scope competes with the members of any
-//! value that it fits (`extensions`).
+//! value that it fits (`extensions`). Where there are no subclasses, the choice counts conversions
+//! instead (`conversions`).
 
 mod candidate;
 mod choice;
+mod conversions;
 mod extensions;
 mod functional;
 mod inherited;
@@ -37,6 +39,8 @@ pub struct Nominal {
     pub complete_member: &'static str,
     /// The functions of a type that make one of it from their argument, without being asked to.
     pub converter_member: &'static str,
+    /// The member of a generic function whose signature says what it takes between square brackets.
+    pub parameters_member: &'static str,
     pub ranking: Ranking,
     pub hiding: Hiding,
     /// Whether a value has an interface's members only once it is cast to the interface.
@@ -52,6 +56,7 @@ impl Nominal {
         void_type: "void",
         complete_member: "$complete",
         converter_member: "$from",
+        parameters_member: "$parameters",
         ranking: Ranking::AsDeclared,
         hiding: Hiding::BySignature,
         explicit_interfaces: false,
@@ -67,6 +72,9 @@ pub enum Ranking {
     AsDeclared,
     /// A type parameter stands for the argument's own type, so it wins over a supertype.
     AsInferred,
+    /// They are not compared. The overload that needs the fewest conversions wins, then one that is
+    /// not variadic, then the one with the fewest type parameters.
+    ByConversions,
 }
 
 /// Which inherited overloads a type's own methods put out of reach.

@@ -148,7 +148,7 @@ impl<'w> Evaluator<'w> {
     }
 
     /// Whether the wanted type declares a way to make one of it from `actual`.
-    fn converts_to(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
+    pub(super) fn converts_to(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
         let Ty::Instance(decl, subst) = wanted else {
             return Fit::No;
         };
@@ -168,7 +168,7 @@ impl<'w> Evaluator<'w> {
         best
     }
 
-    fn converted(&mut self, ty: &Ty<'w>) -> Option<Ty<'w>> {
+    pub(super) fn converted(&mut self, ty: &Ty<'w>) -> Option<Ty<'w>> {
         let (Ty::Instance(decl, _), Some(nominal)) = (ty, self.semantics().nominal) else {
             return None;
         };
