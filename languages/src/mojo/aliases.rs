@@ -47,8 +47,7 @@ impl<'t> Walker<'t> {
         self.b.facts[self.b.symbol].doc = trimmings.next.and_then(doc_of_statement);
         let block = self.b.open_block();
         self.b.enter_scope();
-        let parameters = self.declare_parameters(&header.parameters);
-        self.b.facts[decl].type_parameters = parameters.iter().map(|(_, it)| *it).collect();
+        self.declare_parameters(&header, Some(decl));
         let declared = declaration.ty.map(|ty| self.ty(ty));
         self.b.facts[decl].value = match declaration.values[..] {
             [aliased] if names_type => self.ty(aliased),

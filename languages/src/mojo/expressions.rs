@@ -5,7 +5,7 @@ use rkg_graph::{Argument, Expr, ExprId, Name, Passing, SiteKind, Space};
 use super::Walker;
 use super::modules::python_path;
 use super::signatures::Header;
-use super::types::{POINTEE, is_capitalised, joins_traits};
+use super::types::{POINTEE, VALUE, is_capitalised, joins_traits};
 use crate::python::{NAMES, last_name, passing_of, plain_string};
 use crate::syntax::Node;
 
@@ -19,6 +19,8 @@ impl<'t> Walker<'t> {
                 let this = self.b.expr(Expr::This(this));
                 self.b.type_of(this)
             }
+            // A parameter that is left open.
+            "identifier" if node.text() == "_" => ExprId::UNKNOWN,
             "attribute" if node.text().ends_with(']') => {
                 let pointer = self.optional(node.field("object"));
                 self.special_call(pointer, "__getitem__", &[], last_name(node));
@@ -83,6 +85,7 @@ impl<'t> Walker<'t> {
             _ => {}
         }
         let (callee, name) = self.called(function);
+        let materialized = self.materialized(function, callee);
         let call = self.b.reserve();
         let mut arguments = Vec::new();
         for (index, argument) in list.children().enumerate() {
@@ -101,7 +104,23 @@ impl<'t> Walker<'t> {
                 .b
                 .named_site(SiteKind::Call, call, list, Name::default()),
         }
-        self.python_module(function, list).unwrap_or(call)
+        let module = self.python_module(function, list);
+        module.or(materialized).unwrap_or(call)
+    }
+
+    /// The compile-time value that `materialize[value]()` gives at run time.
+    fn materialized(&mut self, function: Node<'t>, callee: ExprId) -> Option<ExprId> {
+        let name = function.field("value")?.text();
+        let Expr::Apply { arguments, .. } = &self.b.facts[callee] else {
+            return None;
+        };
+        match (name, &self.b.facts[arguments.first()?.value]) {
+            ("materialize" | "global_constant", &Expr::Instance(value)) => {
+                let value = self.unwrap(value, VALUE);
+                Some(self.b.like(value))
+            }
+            _ => None,
+        }
     }
 
     /// What is called, without a site for itself, and its last name.
@@ -110,7 +129,7 @@ impl<'t> Walker<'t> {
             ("subscript", Some(generic)) if !self.is_variable(generic) => {
                 let (generic, name) = self.called(generic);
                 let given = self.keys(node);
-                (self.applied(generic, &given), name)
+                (self.applied(generic, &given, node), name)
             }
             ("identifier", _) if node.text() == "Self" => (self.expression(node), Some(node)),
             ("subscript", _) => (self.expression(node), None),
@@ -220,7 +239,7 @@ impl<'t> Walker<'t> {
         if is_variable || is_field {
             return indexed;
         }
-        let applied = self.applied(of, &keys);
+        let applied = self.applied(of, &keys, node);
         match self.b.facts[applied] {
             Expr::TypeOf(_) => applied,
             _ => self.b.first_of(&[applied, indexed]),

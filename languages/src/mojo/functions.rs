@@ -1,6 +1,6 @@
 //! Functions, methods, function types and lambdas.
 
-use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Space, SymbolKind};
+use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolKind};
 
 use super::modules::{ANY_MEMBER, NOMINAL};
 use super::signatures::{Arguments, Header};
@@ -106,8 +106,8 @@ impl<'t> Walker<'t> {
     ) -> (Arguments, ExprId) {
         let implicit = std::mem::take(&mut self.dialect.implicit);
         let (_, (arguments, result)) = self.in_locals(|this| {
-            let parameters = this.declare_parameters(&header.parameters);
-            this.b.facts[decl].type_parameters = parameters.iter().map(|(_, it)| *it).collect();
+            let parameters = this.declare_parameters(header, Some(decl));
+            this.list_parameters(decl, parameters);
             let arguments = this.declare_arguments(header, receiver);
             let result = header.result.map(|ty| this.ty(ty)).or(arguments.out);
             for part in &header.rest {
@@ -115,9 +115,13 @@ impl<'t> Walker<'t> {
             }
             if let Some(body) = body {
                 this.b.mark_parameters(&arguments.outside);
+                // A block of its own, because no variable is in scope before its declaration.
+                let block = this.b.open_block();
                 this.members(body);
+                this.b.close_block(block);
             }
-            (arguments, result.unwrap_or(ExprId::UNKNOWN))
+            let nothing = || this.b.builtin_instance(NOMINAL.void_type, &[]);
+            (arguments, result.unwrap_or_else(nothing))
         });
         self.dialect.implicit = implicit;
         let signature = self
@@ -125,6 +129,20 @@ impl<'t> Walker<'t> {
             .set_signature(decl, arguments.outside.clone(), result);
         signature.takes_receiver = arguments.has_receiver;
         (arguments, result)
+    }
+
+    /// Tells the resolver what a function takes between square brackets.
+    fn list_parameters(&mut self, function: DeclId, parameters: Vec<Parameter>) {
+        if parameters.is_empty() {
+            return;
+        }
+        let list = self
+            .b
+            .decl(NOMINAL.parameters_member.into(), DeclKind::Function);
+        self.b.set_signature(list, parameters, ExprId::UNKNOWN);
+        let members = self.b.member_scope(function);
+        self.b
+            .bind_decl(members, list, Space::FUNCTION, Exposure::OUTWARD);
     }
 }
 

@@ -190,9 +190,14 @@ fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
+/// With an empty one wherever two other characters meet.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it| !is_in_word(it))
+}
+
 /// The word that a text starts with.
 pub(super) fn first_word(text: &str) -> &str {
-    text.split(|it| !is_in_word(it)).next().unwrap_or_default()
+    words(text).next().unwrap_or_default()
 }
 
 fn starts_definition(line: &str) -> bool {

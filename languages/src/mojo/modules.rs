@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use rkg_graph::{Key, Language, Name};
 use rkg_resolve::{
-    FileRef, Located, Module, Nominal, PRELUDE_ROOT, Reader, Rules, ScopeRef, Semantics, SourceFile,
+    FileRef, Located, Module, Nominal, PRELUDE_ROOT, Ranking, Reader, Rules, ScopeRef, Semantics,
+    SourceFile,
 };
 
 use crate::python::{self, ImportPath};
@@ -15,6 +16,8 @@ pub(super) struct MojoRules;
 pub(super) const NOMINAL: Nominal = Nominal {
     array_type: "VariadicList",
     void_type: "NoneType",
+    conversion_member: super::types::STORED,
+    ranking: Ranking::ByConversions,
     ..Nominal::PLAIN
 };
 
@@ -131,6 +134,21 @@ impl Rules for MojoRules {
             parts.extend(package);
         }
         parts
+    }
+
+    /// The packages around a module, and the modules in them, need no import either.
+    fn global<'w>(&self, reader: &mut Reader<'w>, from: FileRef<'w>, name: Name) -> Located<'w> {
+        for folder in paths::ancestors(&from.path).filter(|_| !from.is_prelude()) {
+            let package = IMPORT_PATH.package(reader, folder);
+            if package.parts.is_empty() {
+                break;
+            } else if let Some(sibling) = IMPORT_PATH.in_folder(reader, folder, &name) {
+                return Located::Module(sibling);
+            } else if name == paths::file_name(folder) {
+                return Located::Module(package);
+            }
+        }
+        Located::Missing
     }
 
     fn submodule<'w>(

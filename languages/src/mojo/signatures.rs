@@ -1,9 +1,10 @@
 //! The headers of definitions, function types and lambdas: their parameters and arguments.
 
-use rkg_graph::{Exposure, Expr, ExprId, Name, Parameter, Space, Variadic};
+use rkg_graph::{DeclId, Exposure, Expr, ExprId, Name, Parameter, Space, Variadic};
+use rustc_hash::FxHashSet;
 
 use super::Walker;
-use super::lexer::{DEFINERS, first_word};
+use super::lexer::{DEFINERS, first_word, words};
 use super::types::VALUE;
 use crate::syntax::Node;
 
@@ -93,6 +94,14 @@ impl<'t> Header<'t> {
         matches!(self.keyword, "fn" | "def" | "__mlir_region")
     }
 
+    /// The words in the types of its parameters and arguments, from which a call can infer them.
+    fn names_in_types(&self) -> FxHashSet<&'t str> {
+        let entries = self.parameters.iter().chain(&self.arguments);
+        let given = entries.filter(|entry| !entry.is_out());
+        let texts = given.flat_map(|entry| [entry.prefix, entry.ty.map_or("", Node::text)]);
+        texts.flat_map(words).collect()
+    }
+
     /// What tells it from its overloads: the types of its arguments, with the labels that they need.
     pub fn distinction(&self) -> String {
         let mut parts = Vec::new();
@@ -164,14 +173,20 @@ fn entries(list: Node<'_>) -> Vec<Entry<'_>> {
 }
 
 impl<'t> Walker<'t> {
-    /// Declares parameters as local variables. Returns each with the expression that it is in
-    /// [`type_parameters`](rkg_graph::Decl::type_parameters), in the order that they are given in.
-    pub(super) fn declare_parameters(&mut self, entries: &[Entry<'t>]) -> Vec<(Name, ExprId)> {
-        let mut parameters = Vec::new();
-        let mut inferred = 0;
-        for entry in entries {
+    /// Declares parameters as local variables, and as the type parameters of `generic`. Returns
+    /// them as a caller sees them.
+    pub(super) fn declare_parameters(
+        &mut self,
+        header: &Header<'t>,
+        generic: Option<DeclId>,
+    ) -> Vec<Parameter> {
+        let inferable = header.names_in_types();
+        let (mut outside, mut variables) = (Vec::<Parameter>::new(), Vec::new());
+        let (mut inferred, mut label_only) = (0, false);
+        for entry in &header.parameters {
+            label_only |= entry.name.text() == "*";
             if entry.name.text() == "//" {
-                inferred = parameters.len();
+                inferred = outside.len();
             }
             if entry.is_marker() {
                 continue;
@@ -191,15 +206,31 @@ impl<'t> Walker<'t> {
                 Some(bound) if entry.variadic().is_some() => {
                     self.b.builtin_instance("VariadicList", &[bound])
                 }
+                // Neither a function type nor a type with parameters is a trait.
                 Some(bound) if matches!(self.b.facts[bound], Expr::Decl(_)) => bound,
+                Some(bound) if entry.ty.is_some_and(|ty| ty.kind() == "subscript") => bound,
                 _ => self.unwrap(named, VALUE),
             };
             self.b.declare(name, value);
-            parameters.push((name, instance));
+            variables.push(instance);
+            outside.push(Parameter {
+                name,
+                value: bound.unwrap_or(ExprId::UNKNOWN),
+                optional: default.is_some() || inferable.contains(entry.name.text()),
+                label_only,
+                variadic: entry.variadic(),
+            });
+            label_only |= entry.variadic().is_some();
         }
         // Those before `//` cannot be given by position.
-        parameters.rotate_left(inferred);
-        parameters
+        for parameter in &mut outside[..inferred] {
+            (parameter.optional, parameter.label_only) = (true, true);
+        }
+        variables.rotate_left(inferred);
+        if let Some(generic) = generic {
+            self.b.facts[generic].type_parameters = variables.into();
+        }
+        outside
     }
 
     /// Declares a function's arguments as local variables. In a method, `self` is the receiver.

@@ -36,8 +36,7 @@ impl<'t> Walker<'t> {
         let outer = self.dialect.this.replace(decl);
         let block = self.b.open_block();
         self.b.enter_scope();
-        let parameters = self.declare_parameters(&header.parameters);
-        self.b.facts[decl].type_parameters = parameters.iter().map(|(_, it)| *it).collect();
+        let parameters = self.declare_parameters(header, Some(decl));
         let traits = header.traits.iter().map(|one| self.conformance(decl, *one));
         self.b.facts[decl].bases = traits.collect::<Vec<_>>().into();
         for constraint in &header.rest {
@@ -85,8 +84,8 @@ impl<'t> Walker<'t> {
     }
 
     /// A type's parameters are its members too, as in `Self.T`.
-    fn declare_hidden_members(&mut self, decl: DeclId, parameters: &[(Name, ExprId)]) {
-        for (name, _) in parameters {
+    fn declare_hidden_members(&mut self, decl: DeclId, parameters: &[Parameter]) {
+        for Parameter { name, .. } in parameters {
             let value = self.b.name(*name, NAMES);
             self.declare_data(*name, value);
             self.dialect.parameters.insert(*name, value);

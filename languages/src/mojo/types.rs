@@ -22,6 +22,8 @@ impl<'t> Walker<'t> {
             ("parenthesized_expression", _) if let Some(inner) = node.first_child() => {
                 self.ty(inner)
             }
+            // Of all numbers, only the width of a scalar tells overloads apart.
+            ("integer", _) if node.text() == "1" => self.b.builtin_instance("_One", &[]),
             ("tuple", _) => {
                 let parts = node.children().map(|part| self.ty(part)).collect();
                 self.b.expr(Expr::Tuple(parts))
@@ -53,10 +55,17 @@ impl<'t> Walker<'t> {
     }
 
     /// A generic type or function, with the values of its parameters.
-    pub(super) fn applied(&mut self, generic: ExprId, given: &[Argument]) -> ExprId {
-        let types = given.iter().map(|one| Argument {
-            value: self.instance_of(one.value),
-            ..*one
+    pub(super) fn applied(&mut self, generic: ExprId, given: &[Argument], at: Node<'t>) -> ExprId {
+        let types = given.iter().zip(at.fields("subscript")).map(|(one, key)| {
+            let written = match one.passing {
+                Passing::Labelled(_) => key.children().nth(1),
+                _ => Some(key),
+            };
+            let value = match written.filter(|it| it.kind() == "integer") {
+                Some(number) => self.ty(number),
+                None => self.instance_of(one.value),
+            };
+            Argument { value, ..*one }
         });
         let arguments: Box<[_]> = types.collect();
         let is_tuple = matches!(self.b.facts[generic], Expr::Name { name, .. } if name == "Tuple");

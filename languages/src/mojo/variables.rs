@@ -70,7 +70,7 @@ impl<'t> Walker<'t> {
         let block = self.b.open_block();
         let generic = Header::read(target).filter(|_| is_new && target.kind() == "subscript");
         if let Some(header) = &generic {
-            self.declare_parameters(&header.parameters);
+            self.declare_parameters(header, None);
             target = header.name;
         }
         let declared = declaration.ty.map(|ty| self.ty(ty));
