@@ -17,6 +17,7 @@ mod java;
 mod journal;
 mod limits;
 mod mcp;
+mod notebooks;
 mod packs;
 mod queries;
 mod review;

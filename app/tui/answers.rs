@@ -22,6 +22,7 @@ pub fn take_view(state: &mut State, views: Views) {
     if state.content.replace(generation) != Some(generation) {
         state.note_changed_files();
     }
+    state.notebooks = views.notebooks();
     state.view = Some(views);
 }
 

@@ -7,7 +7,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use rkg_query::{Affected, Change, ChangeKind, Name, Review, Reviewed, SymbolId, View};
+use rkg_query::{
+    Affected, CellKind, Change, ChangeKind, Name, Notebooks, Review, Reviewed, SymbolId, View,
+};
 use rkg_themes::Syntax;
 use rkg_widgets::Document;
 
@@ -41,6 +43,13 @@ impl Views {
         match self {
             Views::Alone(view) => view,
             Views::Reviewed(reviewed) => &reviewed.new,
+        }
+    }
+
+    pub fn notebooks(&self) -> Notebooks {
+        match self {
+            Views::Alone(view) => view.notebooks().clone(),
+            Views::Reviewed(reviewed) => reviewed.notebooks(),
         }
     }
 
@@ -78,9 +87,8 @@ impl Compared {
             for (era, view) in [(Era::New, &reviewed.new), (Era::Base, &reviewed.base)] {
                 let path = path_in(change, era);
                 if !texts.contains_key(&(era, path))
-                    && let Ok(text) = view.source(&path)
+                    && let Ok(document) = document(view, path)
                 {
-                    let document = Document::new(text, Syntax::of_path(&path));
                     texts.insert((era, path), Arc::new(document));
                 }
             }
@@ -120,6 +128,29 @@ impl Compared {
     pub fn added_lines(&self, path: Name) -> &[usize] {
         self.added.get(&path).map_or(&[], Vec::as_slice)
     }
+}
+
+/// A file as the Code pane shows it.
+pub fn document(view: &View, path: Name) -> Result<Document> {
+    let text = view.source(&path)?;
+    let document = Document::new(text, Syntax::of_path(&path));
+    Ok(match view.notebooks().cells(path) {
+        Some(cells) => {
+            let python = Syntax::of_path("cell.py");
+            let numbered = document.with_margins(|index| cells.margin(index as u32 + 1));
+            numbered.with_parts(cells.all().iter().flat_map(|cell| {
+                let syntax = match cell.kind {
+                    CellKind::Code => python,
+                    CellKind::Markdown => Syntax::MARKDOWN,
+                    CellKind::Raw => Syntax::PLAIN,
+                };
+                // A marker is a comment of Python's, whatever its cell holds.
+                let first = from_zero(cell.lines.start);
+                [(first - 1, python), (first, syntax)]
+            }))
+        }
+        None => document,
+    })
 }
 
 fn path_in(change: &Change, era: Era) -> Name {

@@ -1,10 +1,11 @@
 //! Opening the user's editor at a line.
 
-use std::env;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
+use rkg_query::CellLine;
 
 /// `path` is absolute, so no editor can take it for an option.
 pub fn command(path: &Path, line: usize) -> Result<Command> {
@@ -13,6 +14,33 @@ pub fn command(path: &Path, line: usize) -> Result<Command> {
         bail!("no editor is set; set $VISUAL or $EDITOR");
     };
     command_from(&setting, path, line)
+}
+
+/// The line of a notebook's JSON that holds a line of a cell, or else the first.
+pub fn line_in_notebook(path: &Path, place: CellLine) -> usize {
+    let json = fs::read_to_string(path).unwrap_or_default();
+    line_in_json(&json, place).unwrap_or(1)
+}
+
+/// Jupyter gives each key, and each line of a source, a line of its own. An output may have a
+/// `source` too, but deeper than a cell's.
+fn line_in_json(json: &str, place: CellLine) -> Option<usize> {
+    let depth = |line: &str| line.len() - line.trim_start().len();
+    let mut sources: Vec<_> = (1..)
+        .zip(json.lines())
+        .filter(|(_, line)| line.trim_start().starts_with("\"source\":"))
+        .collect();
+    let least = sources.iter().map(|(_, line)| depth(line)).min()?;
+    sources.retain(|(_, line)| depth(line) == least);
+    let (number, line) = sources.get(place.cell as usize - 1)?;
+    Some(
+        number
+            + if line.ends_with('[') {
+                place.line as usize
+            } else {
+                0
+            },
+    )
 }
 
 pub fn run(mut command: Command) -> Result<()> {
@@ -48,6 +76,17 @@ fn command_from(setting: &str, path: &Path, line: usize) -> Result<Command> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_line_of_a_cell_is_found_in_the_json() {
+        let notebook = serde_json::json!({"cells": [
+            {"outputs": [{"source": []}], "source": "a"},
+            {"source": ["b\n", "c"]},
+        ]});
+        let json = serde_json::to_string_pretty(&notebook).unwrap();
+        let line = line_in_json(&json, CellLine { cell: 2, line: 2 }).unwrap();
+        assert_eq!(json.lines().nth(line - 1).unwrap().trim(), "\"c\"");
+    }
 
     #[test]
     fn each_editor_is_told_the_line_in_its_own_way() {

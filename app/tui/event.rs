@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use crossterm::event::{KeyEvent, MouseEvent};
 use ratatui::layout::Size;
-use rkg_query::{Activity, Marks, Progress, ReviewRequest};
+use rkg_query::{Activity, CellLine, Marks, Progress, ReviewRequest};
 
 use super::compared::{Compared, Views};
 use super::freshness::Stored;
@@ -77,6 +77,8 @@ pub enum Effect {
     Edit {
         path: PathBuf,
         line: usize,
+        /// In a notebook, where that line is.
+        cell: Option<CellLine>,
     },
     /// Store each change's mark with this fingerprint, or clear it.
     Mark(Vec<(String, Option<u64>)>),

@@ -128,7 +128,7 @@ impl Item {
         row.is_file = target.symbol.id.qualified.is_empty();
         row.aside = Aside::Place {
             path: target.path.to_string(),
-            line: target.line,
+            line: target.line.to_string(),
         };
         Item {
             target: Some(target),
@@ -142,7 +142,7 @@ impl Item {
         row.is_file = true;
         row.aside = Aside::Place {
             path: place.path.to_string(),
-            line: place.line,
+            line: place.line.to_string(),
         };
         Item {
             place: Some(place),

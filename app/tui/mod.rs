@@ -166,8 +166,9 @@ impl Session {
                 let outcome = write_file(&path, &text, existing);
                 return Ok(Some(Event::Written(path, outcome)));
             }
-            Effect::Edit { path, line } => {
+            Effect::Edit { path, line, cell } => {
                 self.let_go();
+                let line = cell.map_or(line, |cell| editor::line_in_notebook(&path, cell));
                 let outcome = match editor::command(&path, line) {
                     Ok(command) => self.terminal.lend(|| editor::run(command))?,
                     Err(error) => Err(error),

@@ -115,7 +115,9 @@ impl<'a> Painter<'a> {
             if let Some(newer) = inbox.newer() {
                 return Some(newer);
             }
-            exact.runs.push(exact.pass.next_line(document.line(line)));
+            exact
+                .runs
+                .push(runs_of(document, line, &mut exact.pass, highlighter));
         }
         send(Colours {
             document: document.clone(),
@@ -140,6 +142,20 @@ impl<'a> Painter<'a> {
     }
 }
 
+/// The runs of the next line of a pass, which starts afresh with each part of the document.
+fn runs_of<'a>(
+    document: &Document,
+    line: usize,
+    pass: &mut Pass<'a>,
+    highlighter: &'a Highlighter,
+) -> Vec<Run> {
+    let (start, syntax) = document.part_at(line);
+    if start == line {
+        *pass = highlighter.start(syntax);
+    }
+    pass.next_line(document.line(line))
+}
+
 fn sketch(highlighter: &Highlighter, commission: &Commission) -> Colours {
     let Commission {
         document,
@@ -148,8 +164,8 @@ fn sketch(highlighter: &Highlighter, commission: &Commission) -> Colours {
     } = commission;
     let is_near = (lines.start.saturating_sub(NEAR)..lines.end).contains(anchor);
     let first_line = if is_near { *anchor } else { lines.start };
-    let mut pass = highlighter.start(document.syntax);
-    let runs = (first_line..lines.end).map(|line| pass.next_line(document.line(line)));
+    let mut pass = highlighter.start(document.part_at(first_line).1);
+    let runs = (first_line..lines.end).map(|line| runs_of(document, line, &mut pass, highlighter));
     Colours {
         document: document.clone(),
         first_line,

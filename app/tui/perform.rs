@@ -266,9 +266,10 @@ fn edit(state: &mut State) {
                 "this code is in the base, and not in the work tree",
             );
         }
-        Some(Place { path, line, .. }) => state.effects.push(Effect::Edit {
-            path: state.root.join(path.as_str()),
-            line: line.max(1) as usize,
+        Some(place) => state.effects.push(Effect::Edit {
+            path: state.root.join(place.path.as_str()),
+            line: place.line.max(1) as usize,
+            cell: place.cell(&state.notebooks),
         }),
         None => {}
     }

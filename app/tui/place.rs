@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rkg_query::{Change, Name};
+use rkg_query::{CellLine, Change, Name, Notebooks};
 
 use super::compared::{Era, from_zero};
 use super::list::Target;
@@ -42,6 +42,14 @@ impl Place {
         match change.subject() {
             Some(symbol) => Place::of(&Target::declaration(symbol).of_era(era)),
             None => Place::in_file(era, change.path, change.line),
+        }
+    }
+
+    /// Its cell and line, if it is in a notebook.
+    pub fn cell(&self, notebooks: &Notebooks) -> Option<CellLine> {
+        match self.era {
+            Era::New => notebooks.locate(self.path, self.line),
+            Era::Base => notebooks.base().locate(self.path, self.line),
         }
     }
 

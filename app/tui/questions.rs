@@ -10,11 +10,10 @@ use rkg_query::{
     Call, Caller, Format, Found, Impact, Indexed, Link, Listing, Name, NoMatch, Pack, PackRequest,
     Page, ReviewPack, Standing, Symbol, SymbolId,
 };
-use rkg_themes::Syntax;
 use rkg_widgets::Document;
 
 use super::bulky::Bulky;
-use super::compared::{Compared, Era, Views};
+use super::compared::{Compared, Era, Views, document};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Question {
@@ -86,7 +85,7 @@ impl Question {
                 Answer::ReviewPack(views.reviewed()?.pack(budget, Format::Markdown)?)
             }
             Question::Source(era, path) => {
-                let document = Document::new(views.of(era)?.source(&path)?, Syntax::of_path(&path));
+                let document = document(views.of(era)?, path)?;
                 Answer::Source((era, path), Arc::new(document))
             }
             Question::Enclosing(era, path, line) => {

@@ -7,7 +7,9 @@ use std::time::Instant;
 use anyhow::Result;
 use crossterm::event::KeyEvent;
 use ratatui::layout::{Rect, Size};
-use rkg_query::{DEFAULT_DEPTH, Indexed, Progress, Repository, ReviewRequest, Symbol, SymbolId};
+use rkg_query::{
+    DEFAULT_DEPTH, Indexed, Notebooks, Progress, Repository, ReviewRequest, Symbol, SymbolId,
+};
 use rkg_themes::Role;
 use rkg_widgets::Piece;
 use tui_input::Input;
@@ -49,6 +51,8 @@ pub struct State {
     /// Absent during a refresh, and after a pause: it holds a read transaction, which would keep
     /// other processes from trimming the index's log.
     pub view: Option<Views>,
+    /// Those of the latest view, which they outlast.
+    pub notebooks: Notebooks,
     /// The generation of the view that the panes were filled from. `None` until the first.
     pub content: Option<u64>,
     pub freshness: Freshness,
@@ -134,6 +138,7 @@ impl State {
             keymap: config.keymap,
             has_mouse: config.mouse,
             view: None,
+            notebooks: Notebooks::default(),
             content: None,
             freshness: Freshness::default(),
             progress: None,

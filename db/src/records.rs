@@ -1,6 +1,8 @@
 //! The plain records that the database holds.
 
-use rkg_graph::{Certainty, EdgeKind, FileRole, Flaw, Language, Name, Problem, SymbolId, Wiring};
+use rkg_graph::{
+    Cells, Certainty, EdgeKind, FileRole, Flaw, Language, Name, Problem, SymbolId, Wiring,
+};
 
 /// One indexed file.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -14,6 +16,8 @@ pub struct File {
     pub symbols: u32,
     /// Why its facts are partial, if they are.
     pub problem: Option<Problem>,
+    /// Present for a notebook.
+    pub cells: Option<Cells>,
 }
 
 /// Stays with a path for as long as that path is indexed. It never reaches an answer.
@@ -35,7 +39,7 @@ pub struct StoredFile {
     pub content: u64,
     /// A hash of what other files can learn from it.
     pub interface: u64,
-    /// The id that git gives the text, which spares reading it from a commit.
+    /// The id that git gives a file with this text, which spares reading it from a commit.
     pub git_blob: Option<[u8; 20]>,
     pub edges: u32,
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use rkg_graph::{FileRole, Language, Name};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Row, params};
+use serde::de::DeserializeOwned;
 
 use crate::damage::Damaged;
 use crate::pack::Section;
@@ -14,7 +15,7 @@ use crate::postings::Holders;
 use crate::{File, FileId, Stamp, StoredFile, Term};
 
 /// Raise this when a table, a section or a term changes its form, or bytes become other text.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 const TABLES: &str = "
     CREATE TABLE files (
@@ -29,7 +30,8 @@ const TABLES: &str = "
         content   INTEGER NOT NULL,
         interface INTEGER NOT NULL,
         git_blob  BLOB,
-        edges     INTEGER NOT NULL
+        edges     INTEGER NOT NULL,
+        cells     BLOB
     );
     CREATE TABLE sections (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE postings (term INTEGER PRIMARY KEY, files BLOB NOT NULL);
@@ -87,8 +89,6 @@ pub fn files(connection: &Connection) -> Result<Vec<StoredFile>> {
 
 fn stored_file(row: &Row<'_>) -> Result<StoredFile> {
     let text = |column| -> Result<&str> { Ok(row.get_ref(column)?.as_str().map_err(|_| Damaged)?) };
-    let problem: Option<Vec<u8>> = row.get(6)?;
-    let problem = problem.map(|bytes| postcard::from_bytes(&bytes).map_err(|_| Damaged));
     Ok(StoredFile {
         id: FileId(row.get(0)?),
         file: File {
@@ -97,7 +97,8 @@ fn stored_file(row: &Row<'_>) -> Result<StoredFile> {
             role: FileRole::parse(text(3)?).ok_or(Damaged)?,
             lines: row.get(4)?,
             symbols: row.get(5)?,
-            problem: problem.transpose()?,
+            problem: unpacked(row, 6)?,
+            cells: unpacked(row, 12)?,
         },
         stamp: row
             .get::<_, Option<i64>>(7)?
@@ -109,11 +110,18 @@ fn stored_file(row: &Row<'_>) -> Result<StoredFile> {
     })
 }
 
+fn unpacked<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> Result<Option<T>> {
+    let bytes: Option<Vec<u8>> = row.get(column)?;
+    let value = bytes.map(|bytes| postcard::from_bytes(&bytes).map_err(|_| Damaged));
+    Ok(value.transpose()?)
+}
+
 pub fn put_file(connection: &Connection, stored: &StoredFile) -> Result<()> {
     let file = &stored.file;
     let problem = file.problem.as_ref().map(postcard::to_stdvec).transpose()?;
+    let cells = file.cells.as_ref().map(postcard::to_stdvec).transpose()?;
     connection
-        .prepare_cached("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+        .prepare_cached("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
         .execute(params![
             stored.id.0,
             file.path.as_str(),
@@ -127,6 +135,7 @@ pub fn put_file(connection: &Connection, stored: &StoredFile) -> Result<()> {
             stored.interface as i64,
             stored.git_blob,
             stored.edges,
+            cells,
         ])?;
     Ok(())
 }

@@ -4,6 +4,7 @@
 //! [scopes](Scope), [declarations](Decl), [expressions](Expr) and [sites](Site) from which the
 //! resolver works out each [`Edge`].
 
+mod cells;
 mod edge;
 mod expr;
 mod facts;
@@ -12,6 +13,7 @@ mod manifest;
 mod symbol;
 mod wire;
 
+pub use cells::{Cell, CellKind, CellLine, Cells};
 pub use edge::{Certainty, Edge, EdgeKind, Flaw, Key};
 pub use expr::{Argument, Expr, ExprId, Passing, Space};
 pub use facts::{

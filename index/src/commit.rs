@@ -12,6 +12,7 @@ use crate::git_dir::GitDir;
 use crate::ignores::Ignores;
 use crate::listing::{self, Entry, EntryKind, Listing, Origin};
 use crate::sparse::Sparse;
+use crate::text::check_size;
 
 pub const FETCH_ALL: &str = "in a partial clone, run `git fetch --refetch --no-filter`";
 
@@ -107,9 +108,9 @@ pub fn is_only_intended(entry: &git2::IndexEntry) -> bool {
     git2::IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_intent_to_add()
 }
 
-/// The id that git gives a file with this text.
-pub fn blob_id(text: &str) -> Option<[u8; 20]> {
-    let id = Oid::hash_object(git2::ObjectType::Blob, text.as_bytes()).ok()?;
+/// The id that git gives a file with these bytes.
+pub fn blob_id(bytes: &[u8]) -> Option<[u8; 20]> {
+    let id = Oid::hash_object(git2::ObjectType::Blob, bytes).ok()?;
     id.as_bytes().try_into().ok()
 }
 
@@ -273,12 +274,12 @@ impl Origin for Blob {
         None
     }
 
-    fn read(&self) -> io::Result<Vec<u8>> {
+    fn read(&self, limit: u64) -> io::Result<Vec<u8>> {
         let failed = |error: git2::Error| io::Error::other(error.message().to_owned());
         let repository = self.objects.lock();
         let objects = repository.odb().map_err(failed)?;
         let (bytes, _) = objects.read_header(self.id).map_err(failed)?;
-        listing::check_size(bytes as u64)?;
+        check_size(bytes as u64, limit)?;
         Ok(objects.read(self.id).map_err(failed)?.data().to_owned())
     }
 }

@@ -240,12 +240,15 @@ impl Snapshot {
 
     fn fits(&self, symbol: &Symbol, edge: &Link) -> bool {
         let is_kin = |user: &File| user.language.family() == symbol.language.family();
+        // Nothing imports a notebook.
+        let is_apart = |own: &File| own.cells.is_some() && own.path != edge.from.path;
         symbol.name == edge.name
             && symbol
                 .member_arity
                 .is_some_and(|arity| arity.accepts(edge.arguments))
             && symbol.visibility.reaches(&symbol.id.path, &edge.from.path)
             && self.file(&edge.from.path).is_some_and(is_kin)
+            && !self.file(&symbol.id.path).is_some_and(is_apart)
     }
 }
 

@@ -11,7 +11,7 @@ use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::git_dir::GitDir;
-use crate::listing::decode;
+use crate::text::decode;
 
 pub const GIT_IGNORE: &str = ".gitignore";
 pub const RKG_IGNORE: &str = ".rkgignore";

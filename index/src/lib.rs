@@ -26,6 +26,7 @@ mod sparse;
 mod state;
 mod storage;
 mod survey;
+mod text;
 mod update;
 mod watch;
 mod work_tree;

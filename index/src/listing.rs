@@ -10,13 +10,13 @@ use rkg_languages::FileType;
 use crate::Skipped;
 use crate::ignores::{GIT_IGNORE, Ignores, RKG_IGNORE};
 use crate::storage::FOLDER;
-
-/// A larger file is skipped. Source that people write stays far below this.
-const MAX_FILE_MIB: u64 = 4;
-pub const MAX_FILE_BYTES: u64 = MAX_FILE_MIB << 20;
+use crate::text::MAX_FILE_BYTES;
 
 /// A deeper folder is skipped, which bounds the walk's recursion.
 const MAX_DEPTH: usize = 128;
+
+/// Where Jupyter keeps a copy of each file that it saves.
+const CHECKPOINTS: &str = ".ipynb_checkpoints";
 
 /// Where the bytes of a listed file come from.
 pub trait Origin: Sync {
@@ -26,8 +26,8 @@ pub trait Origin: Sync {
     /// What will vouch for the bytes that are read next, if anything can.
     fn stamp(&self) -> Option<Stamp>;
 
-    /// Fails for a file over [`MAX_FILE_BYTES`].
-    fn read(&self) -> io::Result<Vec<u8>>;
+    /// Fails for a file over `limit` bytes.
+    fn read(&self, limit: u64) -> io::Result<Vec<u8>>;
 }
 
 pub struct Listing<O> {
@@ -102,7 +102,7 @@ pub fn sift<H, O: Origin>(
             continue;
         };
         let path = format!("{prefix}{name}");
-        match open(&path, &entry.handle).and_then(|origin| origin.read()) {
+        match open(&path, &entry.handle).and_then(|origin| origin.read(MAX_FILE_BYTES)) {
             Ok(bytes) => ignores.add(prefix, name, &bytes),
             Err(error) => listing.skip(&path, unreadable(&error)),
         }
@@ -119,10 +119,11 @@ pub fn sift<H, O: Origin>(
         if !is_folder && file_type.is_none() || name == ".git" || name == FOLDER {
             continue;
         }
-        let is_dependency = || is_folder && !ignores.in_repository() && holds_dependencies(&name);
+        let is_dependency = || !ignores.in_repository() && holds_dependencies(&name);
+        let is_left_out = || is_folder && (name == CHECKPOINTS || is_dependency());
         if ignores
             .verdict(&path, is_folder)
-            .unwrap_or_else(is_dependency)
+            .unwrap_or_else(is_left_out)
         {
             continue;
         }
@@ -154,21 +155,6 @@ pub fn sift<H, O: Origin>(
 
 fn holds_dependencies(folder: &str) -> bool {
     matches!(folder, "node_modules" | "site-packages" | "__pycache__")
-}
-
-/// Bytes as the text that is indexed. Line ends are made the same, so that git's conversion of
-/// them is not a change.
-pub fn decode(bytes: &[u8]) -> String {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-pub fn check_size(bytes: u64) -> io::Result<()> {
-    if bytes <= MAX_FILE_BYTES {
-        return Ok(());
-    }
-    let reason = format!("larger than the limit of {MAX_FILE_MIB} MiB");
-    Err(io::Error::new(io::ErrorKind::FileTooLarge, reason))
 }
 
 /// A file that was deleted after its folder was read is simply not there.

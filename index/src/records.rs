@@ -90,7 +90,8 @@ pub struct Symbol {
     pub visibility: Visibility,
     pub member_arity: Option<Arity>,
     pub language: Language,
-    /// The file's role, or [`FileRole::Test`] for test code inside a source file.
+    /// The file's role, or [`FileRole::Test`] for test code inside a source file, or
+    /// [`FileRole::Docs`] for a section of a notebook.
     pub role: FileRole,
 }
 

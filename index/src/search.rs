@@ -6,7 +6,7 @@
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use rkg_db::{Document, Fields, StoredFile, TextHit, TextIndex};
-use rkg_graph::{FileRole, SymbolFacts};
+use rkg_graph::{FileRole, SymbolFacts, SymbolKind};
 use rustc_hash::FxHashMap;
 
 use crate::snapshot::module_name;
@@ -92,7 +92,14 @@ impl Snapshot {
 
     /// A file that cannot be unpacked is kept, for the caller to report.
     fn is_documented(&self, stored: &StoredFile, position: usize) -> bool {
-        let has_doc = |symbols: &[Symbol]| symbols.get(position).is_some_and(|it| it.doc.is_some());
+        // What a notebook says above its first heading belongs to the file.
+        let is_prose = |it: &Symbol| {
+            it.role == FileRole::Docs || it.parent.is_none() && stored.file.cells.is_some()
+        };
+        let has_doc = |symbols: &[Symbol]| {
+            let symbol = symbols.get(position);
+            symbol.is_some_and(|it| it.doc.is_some() || is_prose(it))
+        };
         stored.file.role == FileRole::Docs || self.symbols_of(stored).map_or(true, has_doc)
     }
 
@@ -121,20 +128,30 @@ impl Snapshot {
             .map(|symbol| heading(symbol, module_name(&stored.file.path)))
             .collect();
 
+        let file = &stored.file;
+        let is_prose = |line: u32| match &file.cells {
+            Some(cells) => cells.is_prose(line),
+            None => file.role == FileRole::Docs,
+        };
         // Each symbol comes after its parent, so the last to claim a line is the innermost.
         let mut owners = vec![0; stored.file.lines as usize];
         for (position, symbol) in symbols.iter().enumerate() {
             for location in &symbol.locations {
-                let first = location.span.start_line.saturating_sub(1) as usize;
-                let lines = owners.iter_mut().take(location.span.end_line as usize);
-                lines.skip(first).for_each(|owner| *owner = position);
+                let span = location.span;
+                for line in span.start_line.max(1)..=span.end_line.min(file.lines) {
+                    if symbol.kind != SymbolKind::Section || is_prose(line) {
+                        owners[line as usize - 1] = position;
+                    }
+                }
             }
         }
-        for (line, owner) in self.store.source(stored.id)?.lines().zip(owners) {
+        let source = self.store.source(stored.id)?;
+        for ((number, line), owner) in (1..).zip(source.lines()).zip(owners) {
             let document = &mut documents[owner];
-            match stored.file.role {
-                FileRole::Docs => append_words(&mut document.doc, line),
-                _ => append_words(&mut document.body, line),
+            match is_prose(number) {
+                _ if file.cells.as_ref().is_some_and(|it| it.is_marker(number)) => {}
+                true => append_words(&mut document.doc, line),
+                false => append_words(&mut document.body, line),
             }
         }
         Ok(documents)

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use rkg_db::{Lookup, Store, StoredFile};
-use rkg_graph::{FileRole, Name, SymbolFacts, SymbolId};
+use rkg_graph::{FileRole, Name, SymbolFacts, SymbolId, SymbolKind};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::edges::{FileLinks, Members};
@@ -93,7 +93,7 @@ impl Snapshot {
         &self.skipped
     }
 
-    /// The text that was indexed: decoded, with `\n` line ends.
+    /// The text that was indexed: decoded, with `\n` line ends. For a notebook, its cells.
     pub fn source(&self, path: &str) -> Result<Arc<str>> {
         let stored = self.store.file(path);
         let stored = stored.with_context(|| format!("{path} is not indexed; see `rkg files`"))?;
@@ -238,6 +238,7 @@ impl Snapshot {
             member_arity: facts.member_arity,
             language: file.language,
             role: match file.role {
+                _ if facts.kind == SymbolKind::Section => FileRole::Docs,
                 FileRole::Source if facts.test_only => FileRole::Test,
                 role => role,
             },

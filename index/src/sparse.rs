@@ -7,7 +7,7 @@ use git2::Repository;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::git_dir::GitDir;
-use crate::listing::decode;
+use crate::text::decode;
 use crate::{Index, commit};
 
 pub struct Sparse {

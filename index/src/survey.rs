@@ -4,12 +4,13 @@
 use rayon::prelude::*;
 use rkg_db::{Stamp, Store, StoredFile};
 use rkg_graph::Name;
-use rkg_languages::FileType;
+use rkg_languages::{FileType, notebook};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
-use crate::Skipped;
 use crate::listing::{self, Listed, Listing, Origin};
+use crate::text::{Text, size_limit};
+use crate::{Skipped, commit};
 
 /// How a listing differs from a store.
 pub struct Survey<'a, O> {
@@ -25,6 +26,10 @@ pub struct Survey<'a, O> {
 pub struct Changed<'a, O> {
     pub listed: &'a Listed<O>,
     pub text: String,
+    /// Why nothing is to be extracted. The file is stored all the same, so that it is read once.
+    pub refusal: Option<String>,
+    /// As [`StoredFile::git_blob`].
+    pub git_blob: Option<[u8; 20]>,
     /// As [`StoredFile::content`].
     pub content: u64,
 }
@@ -85,29 +90,39 @@ fn examine<'a, O: Origin>(listed: &'a Listed<O>, stored: Option<&StoredFile>) ->
     if stored.is_some_and(|stored| listed.origin.is_same_as(stored)) {
         return Finding::Same;
     }
-    let text = match listed.origin.read() {
-        Ok(bytes) => listing::decode(&bytes),
+    let bytes = match listed.origin.read(size_limit(&listed.path)) {
+        Ok(bytes) => bytes,
         Err(error) if listing::is_gone(&error) => return Finding::Gone,
         Err(error) => return Finding::Unreadable(listing::unreadable(&error)),
     };
 
-    let content = content_hash(listed.file_type, &text);
+    let Text { text, refusal } = Text::of(&listed.path, &bytes);
+    let text = text.unwrap_or_default();
+    let content = content_hash(listed.file_type, &text, refusal.as_deref());
     if stored.is_some_and(|stored| stored.content == content) {
         return listed
             .origin
             .stamp()
             .map_or(Finding::Same, Finding::Restamped);
     }
+    // Git has most files with the line ends of their text, and a notebook with its outputs.
+    let committed = match listed.file_type == notebook::FILE_TYPE {
+        true => &bytes,
+        false => text.as_bytes(),
+    };
     Finding::Changed(Changed {
+        git_blob: commit::blob_id(committed),
         listed,
+        refusal,
         text,
         content,
     })
 }
 
-fn content_hash(file_type: FileType, text: &str) -> u64 {
+fn content_hash(file_type: FileType, text: &str, refusal: Option<&str>) -> u64 {
     let mut hasher = Xxh3Default::new();
-    for part in [file_type.language.as_str(), file_type.syntax, text] {
+    let parts = [file_type.language.as_str(), file_type.syntax, text];
+    for part in parts.into_iter().chain(refusal) {
         hasher.update(part.as_bytes());
         hasher.update(&[0]);
     }

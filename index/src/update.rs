@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::Result;
 use rayon::prelude::*;
 use rkg_db::{FileId, Lookup, PackedContent, PackedEdges, Store, StoredFile, Term};
-use rkg_graph::{Key, Name};
+use rkg_graph::{FileFacts, Key, Name, Problem};
+use rkg_languages::notebook;
 use rkg_resolve::{Resolution, Resolver, SourceFile};
 use rustc_hash::FxHashMap;
 
@@ -16,7 +17,7 @@ use crate::listing::Origin;
 use crate::snapshot::module_name;
 use crate::survey::{Changed, Survey};
 use crate::world::StoredWorld;
-use crate::{File, OnProgress, Phase, Progress, Skipped, Update, commit};
+use crate::{File, OnProgress, Phase, Progress, Skipped, Update};
 
 pub struct Staged {
     pub update: Update,
@@ -80,9 +81,13 @@ fn extract_all<O: Origin>(
     let meter = Meter::start(Phase::Reading, changed.len(), progress);
     let extracted = changed.into_par_iter().zip(ids).map(|(changed, id)| {
         // A file that was moved or copied need not be parsed again.
-        let facts = match by_content.get(&changed.content) {
-            Some(&twin) => store.facts(twin)?,
-            None => rkg_languages::extract(changed.listed.file_type, &changed.text),
+        let facts = match (changed.refusal.clone(), by_content.get(&changed.content)) {
+            (Some(reason), _) => FileFacts {
+                problem: Some(Problem::Skipped { reason }),
+                ..FileFacts::default()
+            },
+            (None, Some(&twin)) => store.facts(twin)?,
+            (None, None) => rkg_languages::extract(changed.listed.file_type, &changed.text),
         };
         let source = SourceFile {
             path: changed.listed.path,
@@ -114,11 +119,12 @@ fn pack<O: Origin>(
             lines: changed.text.lines().count() as u32,
             symbols: facts.symbols.len().saturating_sub(1) as u32,
             problem: facts.problem.clone(),
+            cells: notebook::is_notebook(&path).then(|| notebook::cells(&changed.text)),
         },
         stamp: changed.listed.origin.stamp(),
         content: changed.content,
         interface: rkg_resolve::interface_hash(facts),
-        git_blob: commit::blob_id(&changed.text),
+        git_blob: changed.git_blob,
         edges: 0,
     };
     Ok(Extracted {

@@ -12,7 +12,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::git_dir::GitDir;
 use crate::ignores::Ignores;
-use crate::listing::{self, Entry, EntryKind, Listing, MAX_FILE_BYTES, Origin};
+use crate::listing::{self, Entry, EntryKind, Listing, Origin};
+use crate::text::check_size;
 
 /// File times advance in ticks, so a second write within a tick can leave a stamp as it was.
 /// A stamp is kept only once its tick is surely over. Until then, every sweep reads the file.
@@ -158,8 +159,8 @@ impl Origin for DiskFile {
         self.stamp
     }
 
-    fn read(&self) -> io::Result<Vec<u8>> {
-        listing::check_size(self.bytes)?;
+    fn read(&self, limit: u64) -> io::Result<Vec<u8>> {
+        check_size(self.bytes, limit)?;
         let mut options = fs::File::options();
         // A checkout may have put a link there since the sweep.
         #[cfg(unix)]
@@ -167,8 +168,8 @@ impl Origin for DiskFile {
 
         let mut bytes = Vec::with_capacity(self.bytes as usize + 1);
         let file = options.read(true).open(&self.path)?;
-        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        listing::check_size(bytes.len() as u64)?;
+        file.take(limit + 1).read_to_end(&mut bytes)?;
+        check_size(bytes.len() as u64, limit)?;
         Ok(bytes)
     }
 }

@@ -22,6 +22,7 @@ mod go;
 mod java;
 #[cfg(feature = "mojo")]
 mod mojo;
+pub mod notebook;
 #[cfg(feature = "python")]
 mod python;
 #[cfg(feature = "rust")]
@@ -80,12 +81,18 @@ pub struct FileType {
 
 /// How to read the file at `path`, or `None` if it is not indexed.
 pub fn file_type(path: &str) -> Option<FileType> {
+    if notebook::is_notebook(path) {
+        return Some(notebook::FILE_TYPE);
+    }
     let name = paths::file_name(path);
     ADAPTERS.iter().find_map(|one| (one.file_type)(name))
 }
 
 /// The facts of a file. Never fails: what went wrong is in [`FileFacts::problem`].
 pub fn extract(file_type: FileType, text: &str) -> FileFacts {
+    if file_type == notebook::FILE_TYPE {
+        return unless_it_panics(|| notebook::extract(text));
+    }
     let mut facts = unless_it_panics(|| (adapter(file_type.language).extract)(file_type, text));
     facts.generated |= says_generated(text);
     facts

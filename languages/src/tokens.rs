@@ -20,6 +20,9 @@ pub struct Token {
 
 /// In the order of the text. `None` for a file that is not code, or cannot be parsed.
 pub fn tokens(file_type: FileType, text: &str) -> Option<Vec<Token>> {
+    if file_type == crate::notebook::FILE_TYPE {
+        return crate::notebook::tokens(text);
+    }
     let grammar = (adapter(file_type.language).grammar)(file_type)?;
     let tree = Tree::parse(grammar, text).ok()?;
     let mut tokens = Vec::new();

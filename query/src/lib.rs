@@ -18,6 +18,7 @@ mod listing;
 mod lookup;
 mod map;
 mod marks;
+mod notebooks;
 mod owners;
 mod pack;
 mod prompt;
@@ -42,6 +43,7 @@ pub use journal::{Call, CallSymbol, Standing, journal_time, local_time};
 pub use listing::{Listing, Page};
 pub use lookup::NoMatch;
 pub use marks::{Mark, Marks};
+pub use notebooks::Notebooks;
 pub use pack::{DEFAULT_BUDGET, Detail, Pack, PackItem, PackRequest};
 pub use prompt::Prompt;
 pub use question::{Output, Question, Reply};
@@ -53,7 +55,8 @@ pub use review::{
     SpotKind,
 };
 pub use rkg_graph::{
-    Certainty, EdgeKind, FileRole, Language, Name, Span, SymbolId, SymbolKind, Wiring, WiringRule,
+    CellKind, CellLine, Cells, Certainty, EdgeKind, FileRole, Language, Name, Span, SymbolId,
+    SymbolKind, Wiring, WiringRule,
 };
 pub use rkg_index::{Activity, describe};
 pub use symbol::Symbol;

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use rkg_graph::{FileRole, Name, SymbolId, SymbolKind};
+use rkg_graph::{CellLine, FileRole, Name, Problem, SymbolId, SymbolKind};
 use serde::Serialize;
 
 use crate::listing::is_under;
@@ -125,8 +125,14 @@ impl View {
         if let Some(exact) = symbols.iter().find(|symbol| symbol.id.qualified == text) {
             return Ok(vec![exact]);
         }
-        if let Some(line) = line_number(text) {
-            return Ok(innermost(symbols, line).into_iter().collect());
+        let cells = self.notebooks().cells(path);
+        let in_cell = || cells?.line_at(CellLine::parse(text)?);
+        if let Some(line) = line_number(text).or_else(in_cell) {
+            let source = self.lines_of(path)?;
+            let owners = symbols.iter().filter(|it| source.may_own(it, line));
+            return Ok(innermost(&Vec::from_iter(owners), line)
+                .into_iter()
+                .collect());
         }
         let wanted = segments(text);
         let fits = |symbol: &&Declared| ends_with(&segments(&symbol.id.qualified), &wanted);
@@ -206,11 +212,10 @@ impl View {
     pub(crate) fn no_symbol(&self, text: &str) -> Result<NoMatch> {
         let (head, rest) = text.split_once(':').unwrap_or((text, ""));
         let files = self.files_named(head);
-        if let (Some(path), Some(line)) = (files.first(), line_number(rest)) {
-            let count = self.lines_of(*path)?.line_count();
+        if let Some(message) = files.first().and_then(|path| self.no_place(*path, rest)) {
             return Ok(NoMatch {
                 query: text.to_owned(),
-                message: format!("{path} has no line {line}: it ends at line {count}"),
+                message,
                 nearest: Vec::new(),
             });
         }
@@ -221,6 +226,27 @@ impl View {
             query: text.to_owned(),
             message: format!("No symbol matches \"{text}\""),
             nearest: self.nearest_symbols(text)?,
+        })
+    }
+
+    /// Why `place` finds nothing in a file that exists, unless it is a name that the file lacks.
+    fn no_place(&self, path: Name, place: &str) -> Option<String> {
+        let file = self.snapshot.file(&path)?;
+        if let Some(Problem::Skipped { reason }) = &file.problem {
+            return Some(format!("{path} is not indexed: {reason}"));
+        }
+        if let Some(line) = line_number(place) {
+            let last = file.lines;
+            return Some(format!("{path} has no line {line}: it ends at line {last}"));
+        }
+        let cells = file.cells.as_ref()?.all();
+        let CellLine { cell, line } = CellLine::parse(place)?;
+        Some(match cells.get((cell as usize).wrapping_sub(1)) {
+            Some(found) => {
+                let last = found.lines.len();
+                format!("Cell {cell} of {path} has no line {line}: it ends at line {last}")
+            }
+            None => format!("{path} has no cell {cell}: it ends at cell {}", cells.len()),
         })
     }
 
@@ -320,7 +346,7 @@ fn line_number(text: &str) -> Option<u32> {
 }
 
 /// A field that a method assigns lies inside that method, but a line of the method means the method.
-fn innermost(symbols: &[Declared], line: u32) -> Option<&Declared> {
+fn innermost<'a>(symbols: &[&'a Declared], line: u32) -> Option<&'a Declared> {
     let size_around = |symbol: &Declared| {
         let spans = symbol.locations.iter().map(|location| location.span);
         let around = spans.filter(|span| span.contains(line));
@@ -329,6 +355,7 @@ fn innermost(symbols: &[Declared], line: u32) -> Option<&Declared> {
     let around = || {
         symbols
             .iter()
+            .copied()
             .filter(|symbol| size_around(symbol).is_some())
     };
     let in_function = around().any(|symbol| symbol.kind.is_callable());

@@ -9,9 +9,12 @@ use crate::symbol::Declared;
 
 /// From line 1, with `None` outside any symbol. What is declared inside a function belongs to it.
 /// Wide spans are painted first, so each line ends with the innermost symbol around it.
-pub(crate) fn owners<'a>(source: &Source, symbols: &'a [Declared]) -> Vec<Option<&'a Declared>> {
+pub(crate) fn owners<'a>(
+    source: &Source,
+    symbols: impl IntoIterator<Item = &'a Declared>,
+) -> Vec<Option<&'a Declared>> {
     let mut places = Vec::new();
-    for symbol in symbols.iter().filter(|symbol| symbol.parent.is_some()) {
+    for symbol in symbols.into_iter().filter(|symbol| symbol.parent.is_some()) {
         for (at, location) in symbol.locations.iter().enumerate() {
             let mut span = location.span;
             if at == 0 {
@@ -33,9 +36,10 @@ pub(crate) fn owners<'a>(source: &Source, symbols: &'a [Declared]) -> Vec<Option
             let mut names = around.locations.iter().map(|it| it.name_line);
             around.kind.is_callable() || names.any(|line| span.contains(line))
         });
-        let lines = (start_line as usize).saturating_sub(1)..owners.len().min(end_line as usize);
-        if let Some(lines) = owners.get_mut(lines).filter(|_| !is_absorbed) {
-            lines.fill(Some(symbol));
+        for line in start_line.max(1)..=end_line.min(source.line_count()) {
+            if !is_absorbed && source.may_own(symbol, line) {
+                owners[line as usize - 1] = Some(symbol);
+            }
         }
     }
     owners

@@ -10,7 +10,9 @@ use crate::symbol::Declared;
 use crate::verbs::decorators::{Decoration, DecoratorCount};
 use crate::verbs::inventory::IndexedFile;
 use crate::verbs::search::Hit;
-use crate::{Found, Indexed, Listing, NoMatch, PackRequest, Page, Storage, Symbol, View, tokens};
+use crate::{
+    Found, Indexed, Listing, NoMatch, Notebooks, PackRequest, Page, Storage, Symbol, View, tokens,
+};
 
 /// The budget of a Markdown answer where none is given. Agents read these, and their clients
 /// warn about or cut replies that are not much longer.
@@ -90,9 +92,10 @@ impl Output {
         }
     }
 
-    pub(crate) fn write(&self, answer: &impl Answer) -> Result<Reply> {
+    pub(crate) fn write(&self, notebooks: &Notebooks, answer: &impl Answer) -> Result<Reply> {
         let usual = (self.format == Format::Markdown).then_some(MARKDOWN_BUDGET);
         let render = Render {
+            notebooks,
             format: self.format,
             budget: self.budget.or(usual),
             terminal: self.terminal,
@@ -106,12 +109,12 @@ impl Output {
     }
 
     /// Turns a failed lookup into the ordinary reply that it is.
-    pub(crate) fn or_nearest(&self, reply: Result<Reply>) -> Result<Reply> {
+    pub(crate) fn or_nearest(&self, notebooks: &Notebooks, reply: Result<Reply>) -> Result<Reply> {
         reply.or_else(|error| {
             let missing: NoMatch = error.downcast()?;
             Ok(Reply {
                 matched: false,
-                ..self.write(&missing)?
+                ..self.write(notebooks, &missing)?
             })
         })
     }
@@ -133,13 +136,13 @@ impl Reply {
 
 impl Storage {
     pub fn reply(&self, output: &Output) -> Result<Reply> {
-        output.write(self)
+        output.write(&Notebooks::default(), self)
     }
 }
 
 impl Indexed {
     pub fn reply(&self, output: &Output) -> Result<Reply> {
-        output.write(self)
+        output.write(&Notebooks::default(), self)
     }
 }
 
@@ -173,7 +176,9 @@ pub(crate) enum List {
 impl View {
     pub fn reply(&self, question: &Question, output: &Output) -> Result<Reply> {
         output.budget.map(tokens::check_budget).transpose()?;
-        output.within_reach(|output| output.or_nearest(self.answer(question, output)))
+        output.within_reach(|output| {
+            output.or_nearest(self.notebooks(), self.answer(question, output))
+        })
     }
 
     /// The text of a pack, or the nearest names where the request names an unknown symbol.
@@ -182,11 +187,14 @@ impl View {
             budget: Some(request.budget),
             ..Output::new(request.format)
         };
-        output.or_nearest(self.pack(request).map(|pack| Reply {
-            text: pack.text,
-            matched: true,
-            delivery: pack.delivery,
-        }))
+        output.or_nearest(
+            self.notebooks(),
+            self.pack(request).map(|pack| Reply {
+                text: pack.text,
+                matched: true,
+                delivery: pack.delivery,
+            }),
+        )
     }
 
     fn answer(&self, question: &Question, output: &Output) -> Result<Reply> {
@@ -195,11 +203,13 @@ impl View {
             limit: limit.filter(|&limit| limit > 0),
             ..output.listing.clone()
         };
+        let notebooks = self.notebooks();
         let subjects = |query, symbols| Subjects {
             query,
             symbols,
             listing,
             output,
+            notebooks,
         };
         let symbols = |text| self.named(text).map(|found| subjects(text, found));
         let files = |text| {
@@ -216,12 +226,12 @@ impl View {
                 if found.total == 0 {
                     return Err(self.no_symbol(query)?.into());
                 }
-                output.write(&List::Found(found))
+                output.write(notebooks, &List::Found(found))
             }
             Question::Search(text) => {
                 let hits = self.search(text, listing)?;
                 let matched = hits.total > 0;
-                let reply = output.write(&List::Hits(hits))?;
+                let reply = output.write(notebooks, &List::Hits(hits))?;
                 Ok(Reply { matched, ..reply })
             }
             Question::Show(text) => symbols(text)?.each(|id| self.show(id, listing)),
@@ -229,44 +239,48 @@ impl View {
             Question::DocSearch(text) => {
                 let hits = self.search_docs(text, listing)?;
                 let matched = hits.total > 0;
-                let reply = output.write(&List::DocHits(hits))?;
+                let reply = output.write(notebooks, &List::DocHits(hits))?;
                 Ok(Reply { matched, ..reply })
             }
-            Question::Symbols => output.write(&List::Symbols(self.symbols(listing)?)),
-            Question::Files => output.write(&List::Files(self.files(listing)?)),
+            Question::Symbols => output.write(notebooks, &List::Symbols(self.symbols(listing)?)),
+            Question::Files => output.write(notebooks, &List::Files(self.files(listing)?)),
             Question::Callers(text) => symbols(text)?.each(|id| self.callers(id, listing)),
             Question::Callees(text) => symbols(text)?.each(|id| self.callees(id, listing)),
             Question::Types(text) => symbols(text)?.each(|id| self.types(id, listing)),
             Question::Decorators(None) => {
-                output.write(&List::Decorators(self.decorators(listing)?))
+                output.write(notebooks, &List::Decorators(self.decorators(listing)?))
             }
-            Question::Decorators(Some(text)) => {
-                output.write(&List::Decorations(self.decorations(text, listing)?))
-            }
+            Question::Decorators(Some(text)) => output.write(
+                notebooks,
+                &List::Decorations(self.decorations(text, listing)?),
+            ),
             Question::Imports(text) => files(text)?.each(|id| self.imports(id, listing)),
             Question::ImportedBy(text) => files(text)?.each(|id| self.importers(id, listing)),
             Question::Impact { symbol, depth } => {
                 symbols(symbol)?.each(|id| self.impact(id, *depth, listing))
             }
-            Question::Path { from, to } => output.write(&self.connection(from, to, listing)?),
+            Question::Path { from, to } => {
+                output.write(notebooks, &self.connection(from, to, listing)?)
+            }
             Question::Explore(query) => self.explore(query, output),
             Question::Map => self.reply_with_map(output),
             Question::Tests(text) => {
                 let ids: Vec<_> = self.named(text)?.iter().map(|symbol| symbol.id).collect();
-                output.write(&self.tests_of(&ids, &[], listing)?)
+                output.write(notebooks, &self.tests_of(&ids, &[], listing)?)
             }
             Question::TestDeps(text) => {
                 test_code(text)?.each(|id| self.test_dependencies(id, listing))
             }
-            Question::Fixtures(None) => output.write(&self.fixtures(listing)?),
+            Question::Fixtures(None) => output.write(notebooks, &self.fixtures(listing)?),
             Question::Fixtures(Some(text)) => test_code(text)?.each(|id| self.wiring(id, listing)),
             Question::Coverage(Some(text)) if !self.is_folder(text) => {
                 symbols(text)?.each(|id| self.symbol_coverage(id, listing))
             }
-            Question::Coverage(folder) => {
-                output.write(&self.coverage_overview(folder.as_deref(), listing)?)
-            }
-            Question::Status => output.write(&self.status()?),
+            Question::Coverage(folder) => output.write(
+                notebooks,
+                &self.coverage_overview(folder.as_deref(), listing)?,
+            ),
+            Question::Status => output.write(notebooks, &self.status()?),
         }
     }
 }
@@ -277,6 +291,7 @@ struct Subjects<'a> {
     symbols: Vec<&'a Declared>,
     listing: &'a Listing,
     output: &'a Output,
+    notebooks: &'a Notebooks,
 }
 
 impl Subjects<'_> {
@@ -291,11 +306,14 @@ impl Subjects<'_> {
             limit: self.listing.limit,
             ..Listing::default()
         };
-        self.output.write(&Matches {
-            query: self.query.to_owned(),
-            matches: ids.iter().map(|&id| verb(id)).collect::<Result<_>>()?,
-            left_out: named.page(rest),
-            ids,
-        })
+        self.output.write(
+            self.notebooks,
+            &Matches {
+                query: self.query.to_owned(),
+                matches: ids.iter().map(|&id| verb(id)).collect::<Result<_>>()?,
+                left_out: named.page(rest),
+                ids,
+            },
+        )
     }
 }

@@ -142,6 +142,7 @@ impl Repository {
             catalog: Arc::clone(&self.catalog),
             coverage: Default::default(),
             history: Default::default(),
+            notebooks: Default::default(),
             sources: Default::default(),
         }
     }

@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use rkg_graph::{Cells, SymbolKind};
 use serde::Serialize;
 
 use crate::symbol::Declared;
@@ -15,6 +16,7 @@ const QUOTE_WIDTH: usize = 160;
 pub(crate) struct Source {
     text: Arc<str>,
     lines: Vec<Range<usize>>,
+    cells: Option<Cells>,
 }
 
 /// A line of source with its number.
@@ -32,7 +34,30 @@ impl Source {
             lines.push(start..start + line.len());
             start += line.len() + 1;
         }
-        Source { text, lines }
+        Source {
+            text,
+            lines,
+            cells: None,
+        }
+    }
+
+    pub(crate) fn in_cells(self, cells: Option<Cells>) -> Source {
+        Source { cells, ..self }
+    }
+
+    /// Whether a line in a symbol's span may be its own. A notebook's section spans the code under
+    /// its heading, and owns only the prose.
+    pub(crate) fn may_own(&self, symbol: &Declared, line: u32) -> bool {
+        let cells = self.cells.as_ref();
+        symbol.kind != SymbolKind::Section || cells.is_none_or(|cells| cells.is_prose(line))
+    }
+
+    /// Whether no boundary between a notebook's cells lies on `line`, or between it and `site`.
+    pub(crate) fn is_in_cell_of(&self, site: u32, line: u32) -> bool {
+        self.cells.as_ref().is_none_or(|cells| {
+            let cell = |line| cells.locate(line).map(|place| place.cell);
+            cell(site) == cell(line) && !cells.is_marker(line)
+        })
     }
 
     pub(crate) fn line_count(&self) -> u32 {

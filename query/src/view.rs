@@ -2,18 +2,18 @@
 
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result};
 use rkg_graph::{Name, SymbolId};
 use rkg_index::{Index, Snapshot};
 
-use crate::Symbol;
 use crate::coverage::CoverageCache;
 use crate::history::RecentHistory;
 use crate::source::Source;
 use crate::symbol::Declared;
 use crate::verbs::find::CatalogCache;
+use crate::{Notebooks, Symbol};
 
 /// One state of the repository: no verb looks for changed files. It holds a read transaction,
 /// so take a new one for each burst of work. `Send + Sync`.
@@ -24,6 +24,7 @@ pub struct View {
     pub(crate) catalog: Arc<CatalogCache>,
     pub(crate) coverage: CoverageCache,
     pub(crate) history: RecentHistory,
+    pub(crate) notebooks: OnceLock<Notebooks>,
     pub(crate) sources: Mutex<HashMap<Name, Arc<Source>>>,
 }
 
@@ -62,7 +63,8 @@ impl View {
         if let Some(policy) = crate::secrets::Policy::of(&path) {
             text = policy.hide_in_all(&text).into();
         }
-        let source = Arc::new(Source::new(text));
+        let cells = self.snapshot.file(&path).and_then(|it| it.cells.clone());
+        let source = Arc::new(Source::new(text).in_cells(cells));
         sources().insert(path, Arc::clone(&source));
         Ok(source)
     }

@@ -17,8 +17,14 @@ const TAB_STOP: usize = 4;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Document {
     pub syntax: Syntax,
+    /// The first line of each part that is coloured by itself, in order.
+    parts: Vec<(usize, Syntax)>,
     text: Arc<str>,
     lines: Vec<Range<usize>>,
+    /// What stands beside each line, where that is not its number.
+    margins: Option<Vec<String>>,
+    /// The cells that the widest of those takes.
+    pub(crate) margin_width: usize,
 }
 
 impl Document {
@@ -31,9 +37,40 @@ impl Document {
         }
         Document {
             syntax,
+            parts: Vec::new(),
             text,
+            margins: None,
+            margin_width: lines.len().to_string().len().max(3),
             lines,
         }
+    }
+
+    /// Numbers the lines in another way, as a notebook's are by cell.
+    pub fn with_margins(mut self, margin_of: impl Fn(usize) -> String) -> Document {
+        let margins: Vec<_> = (0..self.line_count()).map(margin_of).collect();
+        self.margin_width = margins.iter().map(|it| width(it)).fold(3, usize::max);
+        self.margins = Some(margins);
+        self
+    }
+
+    /// Gives it parts, each from its first line on and in a syntax of its own.
+    pub fn with_parts(mut self, parts: impl Iterator<Item = (usize, Syntax)>) -> Document {
+        self.parts = parts.collect();
+        self
+    }
+
+    /// The first line and the syntax of the part that a line is in.
+    pub fn part_at(&self, index: usize) -> (usize, Syntax) {
+        let begun = self.parts.partition_point(|(start, _)| *start <= index);
+        self.parts[..begun]
+            .last()
+            .copied()
+            .unwrap_or((0, self.syntax))
+    }
+
+    pub(crate) fn margin(&self, index: usize) -> String {
+        let given = self.margins.as_ref().and_then(|all| all.get(index));
+        given.map_or_else(|| (index + 1).to_string(), String::clone)
     }
 
     pub fn line_count(&self) -> usize {
@@ -86,7 +123,7 @@ pub struct Code<'a> {
 
 impl Widget for Code<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let digits = self.document.line_count().to_string().len().max(3);
+        let digits = self.document.margin_width;
         for (index, row) in (self.top..self.document.line_count()).zip(area.rows()) {
             let is_marked = index == self.marked;
             let (mark, number_role) = match is_marked {
@@ -105,7 +142,8 @@ impl Widget for Code<'_> {
             let mut pen = Pen::new(buffer, self.theme, row);
             pen.write(mark, number_role);
             if self.is_numbered {
-                pen.write(&format!("{:>digits$} ", index + 1), number_role);
+                let margin = self.document.margin(index);
+                pen.write(&format!("{margin:>digits$} "), number_role);
             }
             pen.pieces(&[rule, Piece::plain(" ")]);
             let (text, runs) = (self.document.line(index), self.colours.of(index));

@@ -56,9 +56,8 @@ pub struct DiffRow {
 
 impl Diff {
     pub fn new(old: Arc<Document>, new: Arc<Document>, entries: &[DiffEntry], width: u16) -> Diff {
-        let longest = old.line_count().max(new.line_count());
         let mut diff = Diff {
-            digits: longest.to_string().len().max(3),
+            digits: old.margin_width.max(new.margin_width),
             rows: Vec::new(),
             old,
             new,
@@ -176,7 +175,8 @@ impl DiffView<'_> {
             }
         };
         let number = match row.bytes.start {
-            0 => (line + 1).to_string(),
+            0 if sign == '-' => self.diff.old.margin(line),
+            0 => self.diff.new.margin(line),
             _ => "↳".to_owned(),
         };
         pen.write(&format!("{number:>digits$} {sign} "), Muted);

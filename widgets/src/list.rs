@@ -43,7 +43,8 @@ pub enum Aside {
     /// Takes the room that the name leaves.
     Place {
         path: String,
-        line: u32,
+        /// A number, or a notebook's cell and line.
+        line: String,
     },
     /// Keeps its room, so that it lines up with the other rows'.
     Column(Vec<Piece>),
@@ -145,11 +146,14 @@ fn fit(row: &Row, room: usize, shows_folders: bool) -> (usize, Vec<Piece>) {
                 _ => path,
             };
             let rest = room.saturating_sub(width(&row.name.text) + tags + 1);
-            let place = shorten_place(path, *line, rest);
+            let place = shorten_place(path, line, rest);
             if place.is_empty() && room >= ROOM_FOR_A_LINE {
                 // The line is all that tells two sites in one function apart.
                 let line = format!(":{line}");
-                return (beside_tags(room - line.len() - 1), vec![Piece::muted(line)]);
+                return (
+                    beside_tags(room.saturating_sub(line.len() + 1)),
+                    vec![Piece::muted(line)],
+                );
             }
             (beside_tags(room), vec![Piece::muted(place)])
         }
@@ -217,7 +221,7 @@ mod tests {
         Row {
             aside: Aside::Place {
                 path: path.to_owned(),
-                line: 7,
+                line: "7".to_owned(),
             },
             ..Row::new(Piece::plain(name))
         }

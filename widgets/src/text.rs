@@ -85,7 +85,7 @@ pub(crate) fn fitting_length(text: &str, room: usize) -> usize {
 
 /// `path:line` in `room` cells: with its folders, without the outer ones, or else without the
 /// end of the file's name. Empty where too little would be left to recognise.
-pub fn shorten_place(path: &str, line: u32, room: usize) -> String {
+pub fn shorten_place(path: &str, line: impl std::fmt::Display, room: usize) -> String {
     const LEAST: usize = 7;
 
     let place = format!("{path}:{line}");

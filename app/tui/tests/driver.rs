@@ -213,7 +213,7 @@ impl Driver {
                 Effect::Work(work) => self.workers.start_work(work),
                 Effect::Continue => self.send(Event::Continue),
                 Effect::Mark(marks) => self.send(Event::Marked(self.workers.mark(&marks))),
-                Effect::Edit { path, line } => self.edits.push((path, line)),
+                Effect::Edit { path, line, .. } => self.edits.push((path, line)),
                 Effect::Copy { what, text } => {
                     self.clipboard = text;
                     self.send(Event::Copied(what, Ok(Copied::ToSystem)));

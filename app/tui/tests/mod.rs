@@ -2,6 +2,7 @@
 
 mod agent;
 mod driver;
+mod places;
 mod review;
 
 use std::fs;

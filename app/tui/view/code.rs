@@ -63,7 +63,7 @@ impl Canvas<'_> {
         let Some(site) = &state.site else {
             return;
         };
-        let place = where_is(&site.place, usize::from(area.width / 3));
+        let place = where_is(state, &site.place, usize::from(area.width / 3));
         let mut title = vec![Piece::new(Role::Heading, place), Piece::plain("  ")];
         title.extend_from_slice(&site.caption);
         let divider = Divider {
@@ -161,13 +161,15 @@ pub(super) fn describe_code(state: &State, area: Rect, frame: &mut Frame<'_>) {
     let taken = Piece::total_width(&frame.title) + Piece::total_width(&size) + 7;
     let room = usize::from(area.width).saturating_sub(taken);
     let name = cut_start(place.label, room * 2 / 3);
-    frame.summary = vec![Piece::muted(where_is(&place, room - width(&name)))];
+    frame.summary = vec![Piece::muted(where_is(state, &place, room - width(&name)))];
     frame.title.push(Piece::plain(name));
     frame.title.extend(size);
 }
 
-fn where_is(place: &Place, room: usize) -> String {
+fn where_is(state: &State, place: &Place, room: usize) -> String {
     let era = if place.era == Era::Base { "base " } else { "" };
     let room = room.saturating_sub(era.len());
-    format!("{era}{}", shorten_place(&place.path, place.line, room))
+    let cell = place.cell(&state.notebooks);
+    let line = cell.map_or_else(|| place.line.to_string(), |cell| cell.to_string());
+    format!("{era}{}", shorten_place(&place.path, line, room))
 }

@@ -11,7 +11,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::widgets::{Clear, Widget};
 use rkg_themes::{Role, Theme};
-use rkg_widgets::{Field, Notice, Piece, Row, Rows};
+use rkg_widgets::{Aside, Field, Notice, Piece, Row, Rows};
 use tui_input::Input;
 
 use super::actions::Action;
@@ -122,12 +122,19 @@ impl Canvas<'_> {
         rows.render(area, self.buffer);
     }
 
-    /// A caller, test or doc that the change affects shows what an agent saw of it.
+    /// A caller, test or doc that the change affects shows what an agent saw of it. A place
+    /// in a notebook shows its cell.
     fn row_of<'i>(&self, item: &'i Item) -> Cow<'i, Row> {
         let mut row = Cow::Borrowed(&item.row);
         let is_a_change = item.change.is_some() && item.key.parent() == Some(RowKey::default());
         if let Some(status) = self.state.exposure_of(item).filter(|_| !is_a_change) {
             row.to_mut().lead.push(blind_spots::mark(status));
+        }
+        let cell = item.place().and_then(|it| it.cell(&self.state.notebooks));
+        if let Some(cell) = cell
+            && let Aside::Place { line, .. } = &mut row.to_mut().aside
+        {
+            *line = cell.to_string();
         }
         row
     }

@@ -11,7 +11,7 @@ use rkg_db::LineCoverage;
 
 use super::go::{self, Block};
 use super::{json, lcov, xml};
-use crate::listing::decode;
+use crate::text::decode;
 
 const MAX_REPORT_MIB: u64 = 256;
 const MAX_REPORT_BYTES: u64 = MAX_REPORT_MIB << 20;

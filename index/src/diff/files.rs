@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use git2::{FileMode, Oid, Repository};
 
 use super::{Comparison, sweep};
-use crate::listing::{self, MAX_FILE_BYTES};
+use crate::text::{Text, size_limit};
 use crate::{Index, Revision, commit};
 
 /// Once this much text that is not code has been read, only small files of that kind still are.
@@ -45,7 +45,7 @@ pub(super) struct Version {
 pub(super) type Versions = BTreeMap<Vec<u8>, Version>;
 
 impl Index {
-    /// Sorted by path. A file whose line endings or encoding alone differ is not among them.
+    /// Sorted by path. A file whose line endings, encoding or outputs alone differ is not among them.
     pub fn changed_files(&self, comparison: &Comparison) -> Result<Vec<ChangedFile>> {
         let git = self.repository()?;
         let old = self.versions(&git, &comparison.old, &Versions::new())?;
@@ -62,7 +62,7 @@ impl Index {
             let path = String::from_utf8_lossy(path).into_owned();
             let is_code = rkg_languages::file_type(&path).is_some();
             let limit = match is_code || data_bytes < MAX_DATA_BYTES {
-                true => MAX_FILE_BYTES,
+                true => size_limit(&path),
                 false => SMALL_FILE_BYTES,
             };
             let read = |version| content(&git, &file, version, limit);
@@ -169,10 +169,12 @@ fn text(
     if size > limit {
         return Err("large file");
     }
+    let text_of = |bytes: &[u8]| Text::of(&path.to_string_lossy(), bytes).text;
     let text = match version.is_on_disk {
-        true => listing::decode(&fs::read(path).map_err(|_| UNREADABLE)?),
-        false => listing::decode(git.find_blob(version.id).map_err(|_| UNREADABLE)?.content()),
+        true => text_of(&fs::read(path).map_err(|_| UNREADABLE)?),
+        false => text_of(git.find_blob(version.id).map_err(|_| UNREADABLE)?.content()),
     };
+    let text = text.ok_or("unreadable notebook")?;
     match text.contains('\0') {
         true => Err("binary file"),
         false => Ok(text),

@@ -14,9 +14,9 @@ use git2::{FileMode, IndexEntry, IndexEntryExtendedFlag, IndexTime, ObjectType, 
 use super::files::{Version, Versions};
 use crate::commit;
 use crate::ignores::{GIT_IGNORE, Ignores};
-use crate::listing::MAX_FILE_BYTES;
 use crate::sparse::Sparse;
 use crate::storage::FOLDER;
+use crate::text::MAX_FILE_BYTES;
 use crate::work_tree::inode_and_change_time;
 
 pub(super) fn versions(

@@ -5,7 +5,7 @@ use std::fs;
 use git2::{Mailmap, Signature, Time};
 
 use super::{Commit, History, objects};
-use crate::listing::{MAX_FILE_BYTES, decode};
+use crate::text::{MAX_FILE_BYTES, decode};
 
 const MAILMAP: &str = ".mailmap";
 
@@ -29,7 +29,7 @@ impl History {
         let repository = self.source.repository();
         let tree = repository.find_tree(self.tree.into()).ok()?;
         let id = tree.get_name(MAILMAP)?.id();
-        objects::blob(&repository, id.into()).ok()
+        objects::blob(&repository, id.into(), ".mailmap").ok()
     }
 }
 

@@ -2,6 +2,8 @@
 
 use anyhow::Result;
 use git2::{DiffOptions, Patch, Repository};
+use rkg_graph::Name;
+use rkg_languages::notebook::is_notebook;
 
 use super::objects::{self, ObjectId, Unread};
 use super::{Edit, History};
@@ -37,7 +39,8 @@ impl History {
 
     fn countable(&self, commits: &[Vec<&Edit>]) -> usize {
         let repository = self.source.repository();
-        let size = |id| objects::blob_size(&repository, id).unwrap_or_default();
+        let size =
+            |(id, path): (_, Name)| objects::blob_cost(&repository, id, &path).unwrap_or_default();
         let (mut edits, mut bytes) = (0, 0);
         let fits = |commit: &&Vec<&Edit>| {
             edits += commit.len();
@@ -46,7 +49,8 @@ impl History {
             }
             let changed = commit.iter().filter(|edit| edit.changes_content());
             bytes += changed
-                .flat_map(|edit| edit.blobs())
+                .flat_map(|edit| edit.sides())
+                .flatten()
                 .map(size)
                 .sum::<usize>();
             bytes <= MOST_BYTES
@@ -57,15 +61,19 @@ impl History {
 
 fn key(edit: &&Edit) -> Vec<u8> {
     let [old, new] = [edit.old, edit.new].map(|id| id.map(|id| id.0).unwrap_or_default());
-    [b"l".as_slice(), &old, &new].concat()
+    let readings = edit
+        .sides()
+        .map(|side| side.is_some_and(|(_, path)| is_notebook(&path)).into());
+    [b"l".as_slice(), &old, &new, &readings].concat()
 }
 
 fn count(repository: &Repository, edit: &&Edit) -> Option<(usize, usize)> {
     if !edit.changes_content() {
         return Some((0, 0));
     }
-    let read = |id: Option<ObjectId>| id.map_or(Ok(Vec::new()), |id| objects::blob(repository, id));
-    let (old, new) = match (read(edit.old), read(edit.new)) {
+    let read = |(id, path): (ObjectId, Name)| objects::blob(repository, id, &path);
+    let [old, new] = edit.sides().map(|side| side.map_or(Ok(Vec::new()), read));
+    let (old, new) = match (old, new) {
         (Ok(old), Ok(new)) => (old, new),
         (Err(Unread::TooLarge), _) | (_, Err(Unread::TooLarge)) => return Some((0, 0)),
         _ => return None,

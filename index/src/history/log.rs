@@ -83,6 +83,12 @@ impl Edit {
     pub(super) fn blobs(&self) -> impl Iterator<Item = ObjectId> {
         self.old.into_iter().chain(self.new)
     }
+
+    /// The blob before and after, each with its path.
+    pub(super) fn sides(&self) -> [Option<(ObjectId, Name)>; 2] {
+        let before = self.renamed_from.unwrap_or(self.path);
+        [self.old.zip(Some(before)), self.new.zip(Some(self.path))]
+    }
 }
 
 /// The latest `bound` commits that are not merges.

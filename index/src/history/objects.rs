@@ -3,9 +3,10 @@
 use std::fmt;
 
 use git2::{Oid, Repository};
+use rkg_languages::notebook::is_notebook;
 use serde::{Deserialize, Serialize};
 
-use crate::listing::MAX_FILE_BYTES;
+use crate::text::{Text, size_limit};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ObjectId(pub [u8; 20]);
@@ -37,17 +38,28 @@ pub enum Unread {
     Absent,
 }
 
-pub fn blob_size(repository: &Repository, id: ObjectId) -> Result<usize, Unread> {
+/// The work of reading a blob of the file at `path`, in bytes of source. Most of a notebook is
+/// outputs, which are passed over far faster than source is parsed.
+pub fn blob_cost(repository: &Repository, id: ObjectId, path: &str) -> Result<usize, Unread> {
+    const OUTPUTS_PER_SOURCE: usize = 16;
+
     let header = repository.odb().and_then(|all| all.read_header(id.into()));
     let (bytes, _) = header.map_err(|_| Unread::Absent)?;
-    if bytes as u64 > MAX_FILE_BYTES {
-        return Err(Unread::TooLarge);
+    match is_notebook(path) {
+        _ if bytes as u64 > size_limit(path) => Err(Unread::TooLarge),
+        true => Ok(bytes / OUTPUTS_PER_SOURCE),
+        false => Ok(bytes),
     }
-    Ok(bytes)
 }
 
-pub fn blob(repository: &Repository, id: ObjectId) -> Result<Vec<u8>, Unread> {
-    blob_size(repository, id)?;
+/// The bytes of a blob of the file at `path`, or for a notebook those of its text.
+pub fn blob(repository: &Repository, id: ObjectId, path: &str) -> Result<Vec<u8>, Unread> {
+    blob_cost(repository, id, path)?;
     let blob = repository.find_blob(id.into());
-    Ok(blob.map_err(|_| Unread::Absent)?.content().to_owned())
+    let blob = blob.map_err(|_| Unread::Absent)?;
+    if !is_notebook(path) {
+        return Ok(blob.content().to_owned());
+    }
+    let text = Text::of(path, blob.content()).text;
+    Ok(text.unwrap_or_default().into_bytes())
 }

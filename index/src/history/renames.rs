@@ -115,7 +115,8 @@ impl Pairing {
             for at in [deleted, added] {
                 contents.entry(at).or_insert_with(|| {
                     let id = self.edits[at].blobs().next().ok_or(Unread::Absent)?;
-                    objects::blob(repository, id).map(|bytes| Content::of(&bytes))
+                    let bytes = objects::blob(repository, id, &self.edits[at].path);
+                    bytes.map(|bytes| Content::of(&bytes))
                 });
             }
             if let (Ok(old), Ok(new)) = (&contents[&deleted], &contents[&added]) {

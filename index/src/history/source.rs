@@ -18,7 +18,7 @@ use crate::git_dir::GitDir;
 use crate::storage::Storage;
 
 /// Raise this when a cached value changes its form or its meaning.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 pub struct Source {
     pub root: PathBuf,

@@ -15,7 +15,7 @@ use super::log::SWEEPING;
 use super::objects::{self, ObjectId};
 use super::outline::{Changed, Outline};
 use super::{Commit, Edit, History, LineageId, Trail};
-use crate::listing::decode;
+use crate::text::decode;
 
 #[derive(Debug, Clone, Copy)]
 pub struct SymbolBounds {
@@ -44,8 +44,8 @@ pub struct SymbolCommit<'a> {
     pub symbols: Vec<SymbolId>,
 }
 
-/// A blob, and how to read it.
-type Version = (ObjectId, FileType);
+/// A blob, how to read it, and the path that it had.
+type Version = (ObjectId, FileType, Name);
 
 type Outlines = FxHashMap<Version, Outline>;
 
@@ -137,11 +137,11 @@ impl History {
     }
 
     fn outlines(&self, versions: &[Version]) -> Result<Outlines> {
-        let key = |(id, FileType { language, syntax }): &Version| {
+        let key = |(id, FileType { language, syntax }, _): &Version| {
             [b"o", &id.0[..], format!("{language} {syntax}").as_bytes()].concat()
         };
         let outlines = self.source.cached(versions, key, |repository, version| {
-            let bytes = objects::blob(repository, version.0).ok()?;
+            let bytes = objects::blob(repository, version.0, &version.2).ok()?;
             Some(Outline::of(version.1, &decode(&bytes)))
         })?;
         let outlines = outlines.into_iter().map(Option::unwrap_or_default);
@@ -162,9 +162,8 @@ fn ids_of(path: Name, changed: Vec<Changed>) -> impl Iterator<Item = SymbolId> {
 
 /// The file before and after. `None` where there was none, or it was in no known language.
 fn versions(edit: &Edit) -> [Option<Version>; 2] {
-    let before = edit.renamed_from.unwrap_or(edit.path);
-    [(edit.old, before), (edit.new, edit.path)]
-        .map(|(blob, path)| blob.zip(rkg_languages::file_type(&path)))
+    let version = |(blob, path): (_, Name)| Some((blob, rkg_languages::file_type(&path)?, path));
+    edit.sides().map(|side| side.and_then(version))
 }
 
 /// Chooses what to extract. What is cached counts too, so an answer does not depend on the cache.
@@ -192,9 +191,11 @@ impl<'a> Allowance<'a> {
         new.dedup();
 
         let repository = self.history.source.repository();
-        let bytes_left = new.iter().try_fold(self.bytes_left, |left, &(id, _)| {
-            left.checked_sub(objects::blob_size(&repository, id).ok()?)
-        });
+        let bytes_left = new
+            .iter()
+            .try_fold(self.bytes_left, |left, &(id, _, path)| {
+                left.checked_sub(objects::blob_cost(&repository, id, &path).ok()?)
+            });
         let Some(bytes_left) = bytes_left else {
             return false;
         };

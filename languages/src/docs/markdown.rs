@@ -17,14 +17,16 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_HEADING_ATTRIBUTES)
     .union(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
 
-pub fn read(text: &str, page: &mut Page<'_>) {
+/// `text` starts at the byte `offset` of the page.
+pub fn read(text: &str, offset: usize, page: &mut Page<'_>) {
     let parser = Parser::new_with_broken_link_callback(text, OPTIONS, Some(link_to_code));
     let events: Vec<_> = TextMergeWithOffset::new(parser.into_offset_iter()).collect();
     let mut setting = Some(Setting::Prose);
     for (position, (event, range)) in events.iter().enumerate() {
+        let at = offset + range.start;
         match event {
             Event::Start(Tag::Heading { level, .. }) => {
-                let place = [range.start, range.start, range.end - 1];
+                let place = [at, at, offset + range.end - 1];
                 page.heading(*level as usize, &title(&events[position..]), place);
             }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
@@ -40,19 +42,19 @@ pub fn read(text: &str, page: &mut Page<'_>) {
                 dest_url,
                 ..
             }) if is_undefined(*link_type) || dest_url.contains("::") => {
-                page.reference(dest_url, range.start);
+                page.reference(dest_url, at);
             }
             Event::Code(code) => match role_before(&text[..range.start]) {
-                Some(role) => rst::role(page, role, code, range.start),
-                None => page.scan(code, range.start, Setting::Span),
+                Some(role) => rst::role(page, role, code, at),
+                None => page.scan(code, at, Setting::Span),
             },
             Event::Text(words) => {
                 let included = words.strip_prefix("::: ");
                 let included = included.filter(|name| name.contains('.'));
-                if !included.is_some_and(|name| page.reference(name, range.start))
+                if !included.is_some_and(|name| page.reference(name, at))
                     && let Some(setting) = setting
                 {
-                    page.scan(words, range.start, setting);
+                    page.scan(words, at, setting);
                 }
             }
             _ => {}

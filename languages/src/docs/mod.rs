@@ -10,7 +10,7 @@ mod rst;
 #[cfg(test)]
 mod tests;
 
-use rkg_graph::{FileFacts, FileRole, Key, Language, Name};
+use rkg_graph::{CellKind, Cells, FileFacts, FileRole, Key, Language, Name};
 use rkg_resolve::{Located, Reader, Rules, ScopeRef, Semantics, SourceFile};
 
 use crate::{Adapter, FileType};
@@ -44,7 +44,28 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
     match file_type.language {
         Language::Rst => rst::read(text, &mut page),
         _ if text.starts_with(PACK_TITLE) => {}
-        _ => markdown::read(text, &mut page),
+        _ => markdown::read(text, 0, &mut page),
+    }
+    page.finish()
+}
+
+/// Adds the sections and mentions of a notebook's Markdown cells to the facts of its code. As in
+/// Jupyter, each cell is read by itself, and a section takes in the code under its heading.
+pub(crate) fn add_markdown_cells(code: FileFacts, text: &str, cells: &Cells) -> FileFacts {
+    let lines: Vec<_> = text.lines().collect();
+    let mut unmarked = String::new();
+    let mut prose = Vec::new();
+    for cell in cells.all() {
+        // A blank line in place of each marker keeps it out of the section above.
+        unmarked.push('\n');
+        let start = unmarked.len();
+        let own = cell.lines.clone().map(|line| lines[line as usize - 1]);
+        unmarked.extend(own.flat_map(|line| [line, "\n"]));
+        prose.extend((cell.kind == CellKind::Markdown).then_some(start..unmarked.len()));
+    }
+    let mut page = Page::new(&unmarked).beside(code);
+    for bytes in prose {
+        markdown::read(&unmarked[bytes.clone()], bytes.start, &mut page);
     }
     page.finish()
 }

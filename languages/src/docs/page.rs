@@ -51,6 +51,14 @@ impl<'t> Page<'t> {
         page
     }
 
+    /// Makes the page part of a file that has code too. No section takes the id of a declaration.
+    pub fn beside(mut self, code: FileFacts) -> Page<'t> {
+        let ids = code.symbols.iter().map(|it| (it.qualified.to_string(), 1));
+        self.taken = ids.collect();
+        self.facts = code;
+        self
+    }
+
     pub fn finish(mut self) -> FileFacts {
         self.close(0, self.line_starts.len() as u32);
         self.facts
@@ -76,9 +84,12 @@ impl<'t> Page<'t> {
             "" => name.clone(),
             outer => format!("{outer}.{name}"),
         };
-        let count = self.taken.entry(qualified.clone()).or_default();
-        *count += 1;
-        if *count > 1 {
+        let mut count = self.taken.get(&qualified).map_or(1, |count| count + 1);
+        while self.taken.contains_key(&format!("{qualified}#{count}")) {
+            count += 1;
+        }
+        self.taken.insert(qualified.clone(), count);
+        if count > 1 {
             qualified = format!("{qualified}#{count}");
         }
         let index = SymbolIndex(self.facts.symbols.len() as u32);

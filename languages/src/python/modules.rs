@@ -27,7 +27,8 @@ const FOLDERS: &str = "\0";
 
 impl ImportPath {
     pub fn provides(&self, file: &SourceFile) -> Vec<Key> {
-        if file.facts.manifest.is_some() {
+        // Nothing can import a notebook, and a folder of them is no package.
+        if file.facts.manifest.is_some() || crate::notebook::is_notebook(&file.path) {
             return Vec::new();
         }
         let mut keys = vec![self.module_key(paths::file_name(module_path(&file.path)))];
@@ -267,6 +268,7 @@ impl ImportPath {
 /// A file's path without `.py`, or for `__init__.py` its folder.
 fn module_path(path: &str) -> &str {
     match paths::stem(path) {
+        _ if crate::notebook::is_notebook(path) => path,
         "__init__" => paths::folder(path),
         _ => path.rsplit_once('.').map_or(path, |(module, _)| module),
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Ratio;
 use super::contexts::test_name;
-use crate::{Output, Reply, Repository, View};
+use crate::{Notebooks, Output, Reply, Repository, View};
 
 pub const DEFAULT_SUITE: &str = "default";
 
@@ -47,9 +47,12 @@ impl Repository {
             state.remove_suite(suite)?,
             "no suite is named \"{suite}\"; `rkg coverage` names those that are imported"
         );
-        output.write(&Removed {
-            removed: suite.to_owned(),
-        })
+        output.write(
+            &Notebooks::default(),
+            &Removed {
+                removed: suite.to_owned(),
+            },
+        )
     }
 }
 
@@ -97,6 +100,6 @@ impl View {
 
 impl Imported {
     pub fn reply(&self, output: &Output) -> Result<Reply> {
-        output.write(self)
+        output.write(&Notebooks::default(), self)
     }
 }

@@ -141,11 +141,11 @@ impl SymbolCoverage {
             return;
         }
         document.push(Block::Caption(missed));
-        document.push(Block::Code(Code {
-            path: self.symbol.path,
-            language: self.symbol.language,
-            lines: self.missed_source.iter().cloned().map(Some).collect(),
-        }));
+        document.push(Block::Code(Code::new(
+            self.symbol.path,
+            self.symbol.language,
+            self.missed_source.iter().cloned().map(Some).collect(),
+        )));
     }
 }
 

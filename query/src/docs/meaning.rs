@@ -230,7 +230,13 @@ impl<'v> Meanings<'v> {
             self.named.insert(name.to_owned(), found);
         }
         let mut found = self.named[name].clone();
-        found.retain(|symbol| is_within_reach(&symbol.id.path, &mention.from.path));
+        // Nothing outside a notebook can use what it declares, and its own prose means that first.
+        let page = mention.from.path;
+        let is_in_notebook = |it: &Declared| self.view.notebooks().cells(it.id.path).is_some();
+        found.retain(|it| {
+            it.id.path == page || !is_in_notebook(it) && is_within_reach(&it.id.path, &page)
+        });
+        prefer(&mut found, |it| it.id.path == page && it.parent.is_some());
         Ok(found)
     }
 }

@@ -192,7 +192,7 @@ impl View {
         let mut meanings = Meanings::new(self);
         let mut found = Vec::new();
         for edge in self.snapshot.edges_in(&whole.id.path)? {
-            if is_within(edge.from, whole.id) {
+            if edge.kind == EdgeKind::Mentions && is_within(edge.from, whole.id) {
                 let meant = meanings.of(&edge)?.into_iter();
                 found.extend(meant.map(|(id, certainty)| (edge.from, id, certainty, edge.line)));
             }
@@ -223,11 +223,15 @@ impl View {
         listing.page(hits).try_map(|hit| {
             let symbol = self.declared(hit.id)?;
             let source = self.lines_of(hit.id.path)?;
+            let cells = self.notebooks().cells(hit.id.path);
             let lines = match symbol.role {
                 FileRole::Docs => self.own_lines(symbol)?,
+                _ if symbol.parent.is_none() && cells.is_some() => 1..source.line_count() + 1,
                 _ => source.doc_lines(symbol),
             };
-            self.hit(symbol, lines, &wanted)
+            let is_doc =
+                |line: &u32| symbol.doc.is_some() || cells.is_none_or(|it| it.is_prose(*line));
+            self.hit(symbol, lines.filter(is_doc), &wanted)
         })
     }
 

@@ -63,7 +63,7 @@ fn named_row(named: &Named) -> Vec<Line> {
         Line::new().symbol(named.symbol.id),
         Line::new().place(named.symbol.path, named.symbol.line),
         doubt(named.certainty),
-        Line::new().faint(format_args!("line {}:", named.line)),
+        Line::new().line_of(named.path, named.line).faint(":"),
         Line::new().quote(named.path, named.line, &named.text),
     ]
 }

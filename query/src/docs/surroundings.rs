@@ -152,7 +152,8 @@ impl<'v> Surroundings<'v> {
     fn written_in(&mut self, page: Name) -> Result<&Written> {
         if !self.written.contains_key(&page) {
             let mut written = Written::new();
-            for edge in self.view.snapshot.edges_in(&page)? {
+            let edges = self.view.snapshot.edges_in(&page)?.into_iter();
+            for edge in edges.filter(|edge| edge.kind == EdgeKind::Mentions) {
                 for part in edge.name.as_str().split(['.', ':']) {
                     written
                         .entry((edge.from, part))

@@ -44,6 +44,7 @@ impl View {
     ) -> Result<Exploration> {
         let budget = frame.budget;
         let render = Render {
+            notebooks: self.notebooks(),
             format,
             budget: None,
             terminal: Terminal::default(),

@@ -133,7 +133,10 @@ impl View {
             budget: Some(frame.budget),
             ..output.clone()
         };
-        output.write(&self.fit(frame, &selection, &relevance, output.format)?)
+        output.write(
+            self.notebooks(),
+            &self.fit(frame, &selection, &relevance, output.format)?,
+        )
     }
 
     /// A larger repository has longer flows, and costs more to search by other means.

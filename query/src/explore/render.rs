@@ -100,11 +100,7 @@ fn write_file(file: &QuotedFile, document: &mut Document) {
         lines.push(None);
     }
     let (path, language) = (file.path, file.language);
-    document.push(Block::Code(Code {
-        path,
-        language,
-        lines,
-    }));
+    document.push(Block::Code(Code::new(path, language, lines)));
 }
 
 fn write_places(opening: &str, places: &Page<Place>, document: &mut Document) {

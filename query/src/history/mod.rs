@@ -17,7 +17,7 @@ use self::place::Place;
 use crate::lookup::check_length;
 use crate::question::Matches;
 use crate::view::module_of;
-use crate::{Format, Listing, NoMatch, Output, Reply, Repository, View, tokens};
+use crate::{Format, Listing, NoMatch, Notebooks, Output, Reply, Repository, View, tokens};
 
 /// How far back to look, and how much old code to parse.
 #[derive(Debug, Clone, Copy)]
@@ -104,6 +104,8 @@ impl Repository {
             folder: &self.folder,
         };
 
+        // Only an answer about symbols has places, and only that needs a view.
+        let mut notebooks = Notebooks::default();
         let cochanges = || {
             let of_place = |place: Place| {
                 let ids = vec![module_of(place.path)];
@@ -114,6 +116,7 @@ impl Repository {
                 other => other,
             };
             let view = view()?;
+            notebooks = view.notebooks().clone();
             let ids: Vec<_> = match (view.named(text), place) {
                 (Ok(symbols), _) => symbols.iter().map(|symbol| symbol.id).collect(),
                 (Err(error), Ok(place)) if error.is::<NoMatch>() => return of_place(place),
@@ -130,23 +133,27 @@ impl Repository {
             let matches = matches.map(|&id| past.cochange_of_symbol(&view, id, listing));
             anyhow::Ok((matches.collect::<Result<_>>()?, ids))
         };
-        output.or_nearest(match question {
+        let reply = match question {
             HistoryQuestion::Churn(_) => past
                 .churn(text, listing)
-                .and_then(|churn| output.write(&churn)),
+                .and_then(|churn| output.write(&notebooks, &churn)),
             HistoryQuestion::Cochange(_) => cochanges().and_then(|(matches, mut ids)| {
                 let rest = Listing {
                     limit: listing.limit,
                     ..Listing::default()
                 };
-                output.write(&Matches {
-                    query: text.clone(),
-                    left_out: rest.page(ids.split_off(matches.len())),
-                    matches,
-                    ids,
-                })
+                output.write(
+                    &notebooks,
+                    &Matches {
+                        query: text.clone(),
+                        left_out: rest.page(ids.split_off(matches.len())),
+                        matches,
+                        ids,
+                    },
+                )
             }),
-        })
+        };
+        output.or_nearest(&notebooks, reply)
     }
 }
 

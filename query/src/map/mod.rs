@@ -73,7 +73,7 @@ impl View {
             budget: Some(budget),
             ..output.clone()
         };
-        output.write(&self.map(&listing)?)
+        output.write(self.notebooks(), &self.map(&listing)?)
     }
 
     /// `listing.path` is the centre. The map then has its symbols, and those that it uses.

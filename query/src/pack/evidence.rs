@@ -46,7 +46,8 @@ impl View {
         }
         for named in self.named_in(target)? {
             if named.certainty == Certainty::Resolved && !named.symbol.is_file() {
-                let reason = format!("named at {}:{}", named.path, named.line);
+                let line = self.notebooks().line(named.path, named.line);
+                let reason = format!("named at {}:{line}", named.path);
                 sightings.push(Sighting::plain(named.symbol.id, Role::Callee, &reason));
             }
         }

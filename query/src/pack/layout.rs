@@ -13,7 +13,7 @@ use crate::render::wording::{counted, names};
 use crate::render::{json, markdown, text};
 use crate::source::{SourceLine, shorten};
 use crate::symbol::label;
-use crate::{Delivery, Format, Terminal, tokens};
+use crate::{Delivery, Format, Notebooks, Terminal, View, tokens};
 
 /// Under this budget there is no title or note: the target needs the room.
 pub(super) const TITLED_FROM: usize = 200;
@@ -30,6 +30,7 @@ pub(super) struct Layout<'a> {
     format: Format,
     budget: usize,
     commit: Option<&'a str>,
+    notebooks: &'a Notebooks,
 }
 
 pub(super) struct Written {
@@ -44,14 +45,15 @@ impl<'a> Layout<'a> {
         candidates: &'a [Candidate<'a>],
         notes: &'a [Note],
         request: &PackRequest,
-        commit: Option<&'a str>,
+        view: &'a View,
     ) -> Layout<'a> {
         Layout {
             candidates,
             notes,
             format: request.format,
             budget: request.budget,
-            commit,
+            commit: view.commit(),
+            notebooks: view.notebooks(),
         }
     }
 
@@ -173,7 +175,9 @@ impl<'a> Layout<'a> {
         }
         let labels = first.map(|item| match item.role {
             Role::Imports => format!("imports of {}", label(item.symbol.id)),
-            Role::Doc => format!("{}:{}", item.symbol.id.path, item.sites[0]),
+            Role::Doc => Line::new()
+                .place(item.symbol.id.path, item.sites[0])
+                .located(self.notebooks),
             _ => label(item.symbol.id).to_owned(),
         });
         let listed = names(labels, left_out.len());
@@ -185,26 +189,24 @@ impl<'a> Layout<'a> {
     pub(super) fn item(&self, candidate: &Candidate<'_>, slot: &Slot) -> Result<String> {
         let lines = numbered(candidate, slot);
         if self.format == Format::Json {
-            let record = json::line(&record(candidate, slot, &lines))?;
+            let record = record(candidate, slot, &lines, self.notebooks);
+            let record = json::line(&self.notebooks.in_json(&record)?)?;
             return Ok(format!("{},\n", record.trim_end()));
         }
         let mut blocks = vec![Block::Heading(heading(candidate, slot))];
         if !lines.is_empty() {
             let (path, language) = (candidate.symbol.id.path, candidate.symbol.language);
-            blocks.push(Block::Code(Code {
-                path,
-                language,
-                lines,
-            }));
+            blocks.push(Block::Code(Code::new(path, language, lines)));
         }
         Ok(self.blocks(blocks) + "\n")
     }
 
     fn blocks(&self, blocks: Vec<Block>) -> String {
-        let document = Document {
+        let mut document = Document {
             blocks,
             ..Document::default()
         };
+        document.locate(self.notebooks);
         match self.format {
             Format::Markdown => markdown::lay_out(&document),
             _ => text::lay_out(&document, Terminal::default()),
@@ -229,16 +231,12 @@ fn heading(candidate: &Candidate<'_>, slot: &Slot) -> Line {
         _ => Line::new().name(symbol.id.qualified).plain(" "),
     };
     let is_at_site = slot.lines.is_empty() && (candidate.is_user() || symbol.parent.is_none());
-    let site = candidate.sites.first().filter(|_| is_at_site);
+    let site = candidate.sites.first().copied().filter(|_| is_at_site);
     let place = match (symbol.parent, site) {
         (None, Some(site)) => Line::new().place(symbol.id.path, site),
         (None, None) => Line::new().path(symbol.id.path),
         (Some(_), Some(site)) => name.place(symbol.id.path, site),
-        (Some(_), None) if span.line_count() == 1 => name.place(symbol.id.path, span.start_line),
-        (Some(_), None) => {
-            let lines = format_args!("{}-{}", span.start_line, span.end_line);
-            name.place(symbol.id.path, lines)
-        }
+        (Some(_), None) => name.span(symbol.id.path, span),
     };
     let heading = place.plain(": ").then(candidate.reason.clone());
     if !candidate.is_target() || slot.detail == Detail::Body {
@@ -281,7 +279,12 @@ fn numbered(candidate: &Candidate<'_>, slot: &Slot) -> Vec<Option<SourceLine>> {
     lines
 }
 
-fn record(candidate: &Candidate<'_>, slot: &Slot, lines: &[Option<SourceLine>]) -> Value {
+fn record(
+    candidate: &Candidate<'_>,
+    slot: &Slot,
+    lines: &[Option<SourceLine>],
+    notebooks: &Notebooks,
+) -> Value {
     let lines: Vec<_> = lines.iter().flatten().collect();
     let runs = lines.chunk_by(|a, b| a.line + 1 == b.line).map(|run| {
         let texts: Vec<_> = run.iter().map(|line| line.text.as_str()).collect();
@@ -293,7 +296,7 @@ fn record(candidate: &Candidate<'_>, slot: &Slot, lines: &[Option<SourceLine>]) 
         "kind": symbol.kind,
         "path": symbol.id.path,
         "line": symbol.location().name_line,
-        "reason": candidate.reason.text(),
+        "reason": candidate.reason.located(notebooks),
         "certainty": candidate.certainty,
         "detail": slot.detail,
         "source": runs.collect::<Value>(),

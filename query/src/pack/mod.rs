@@ -28,7 +28,7 @@ impl View {
         tokens::check_budget(request.budget)?;
         let candidates = self.gather(request)?;
         let notes = self.notes(&candidates, request.budget)?;
-        let layout = layout::Layout::new(&candidates, &notes, request, self.commit());
+        let layout = layout::Layout::new(&candidates, &notes, request, self);
         let (slots, written) = fit::fit(&candidates, &layout, request.budget)?;
 
         let mut items = Vec::new();
@@ -38,7 +38,7 @@ impl View {
                     symbol: Symbol::of(candidate.symbol),
                     is_target: candidate.is_target(),
                     is_imports: candidate.role == gather::Role::Imports,
-                    reason: candidate.reason.text(),
+                    reason: candidate.reason.located(self.notebooks()),
                     detail: slot.detail,
                     tokens: slot.tokens,
                     line,

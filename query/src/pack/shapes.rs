@@ -189,9 +189,12 @@ impl Candidate<'_> {
     /// The paragraph around each site, as far as `reach` lines on each side.
     fn paragraphs(&self, reach: usize) -> Vec<u32> {
         let span = self.symbol.location().span;
-        let goes_on = |line: &u32| span.contains(*line) && !self.source.is_blank(*line);
         let mut lines = Vec::new();
         for &site in self.sites.iter().take(SITES) {
+            let goes_on = |&line: &u32| {
+                let is_near = span.contains(line) && self.source.is_in_cell_of(site, line);
+                is_near && !self.source.is_blank(line)
+            };
             lines.extend((1..site).rev().take_while(goes_on).take(reach));
             lines.extend((site..).take_while(goes_on).take(reach + 1));
         }
@@ -203,6 +206,7 @@ impl Candidate<'_> {
         let doc = self.source.doc_lines(self.symbol);
         let lines = site.saturating_sub(AROUND)..=self.call(site).end() + AROUND;
         let kept = |line: &u32| span.contains(*line) && !doc.contains(line);
+        let lines = lines.filter(|&line| self.source.is_in_cell_of(site, line));
         lines.filter(kept).collect()
     }
 }

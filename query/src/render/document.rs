@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
-use rkg_graph::{Language, Name, SymbolId};
+use rkg_graph::{Cells, Language, Name, Span, SymbolId};
 
 use super::delivery::{Delivery, Showing};
 use super::printable;
+use crate::Notebooks;
 use crate::source::SourceLine;
 use crate::symbol::label;
 
@@ -57,20 +58,35 @@ pub(crate) struct Code {
     pub language: Language,
     /// `None` stands for lines that are left out.
     pub lines: Vec<Option<SourceLine>>,
+    cells: Option<Cells>,
 }
 
 impl Code {
+    pub(crate) fn new(path: Name, language: Language, lines: Vec<Option<SourceLine>>) -> Code {
+        Code {
+            path,
+            language,
+            lines,
+            cells: None,
+        }
+    }
+
     /// Each line's margin, which holds its number, and its printable text.
     pub(crate) fn margins_and_texts(&self) -> impl Iterator<Item = (String, String)> {
-        let numbers = self.lines.iter().flatten().map(|line| line.line);
-        let width = numbers.max().unwrap_or_default().to_string().len();
+        let number = |line: u32| match &self.cells {
+            Some(cells) => cells.margin(line),
+            None => line.to_string(),
+        };
+        let widths = self.lines.iter().flatten().map(|it| number(it.line).len());
+        let width = widths.max().unwrap_or_default();
         self.lines.iter().map(move |line| match line {
             Some(SourceLine { line, text }) if text.is_empty() => {
-                (format!("{line:>width$}"), String::new())
+                (format!("{:>width$}", number(*line)), String::new())
             }
-            Some(SourceLine { line, text }) => {
-                (format!("{line:>width$}  "), printable(text).into_owned())
-            }
+            Some(SourceLine { line, text }) => (
+                format!("{:>width$}  ", number(*line)),
+                printable(text).into_owned(),
+            ),
             None => ("…".to_owned(), String::new()),
         })
     }
@@ -79,6 +95,26 @@ impl Code {
 impl Document {
     pub(crate) fn push(&mut self, block: Block) {
         self.blocks.push(block);
+    }
+
+    /// Gives each place in a notebook as a cell and a line.
+    pub(crate) fn locate(&mut self, notebooks: &Notebooks) {
+        for block in &mut self.blocks {
+            match block {
+                Block::Title(line)
+                | Block::Heading(line)
+                | Block::Paragraph(line)
+                | Block::Caption(line)
+                | Block::Note(line) => line.locate(notebooks),
+                Block::List(rows) | Block::Table(_, rows) => {
+                    rows.iter_mut()
+                        .flatten()
+                        .for_each(|it| it.locate(notebooks));
+                }
+                Block::Code(code) => code.cells = notebooks.cells(code.path).cloned(),
+                Block::Diff(_) | Block::Quote(_) => {}
+            }
+        }
     }
 
     pub(crate) fn delivery(&self) -> Delivery {
@@ -109,6 +145,16 @@ pub(crate) struct Line {
     pub pieces: Vec<(Tone, String)>,
     /// What its text shows of the repository.
     pub showings: Vec<Showing>,
+    places: Vec<Place>,
+}
+
+/// A piece that gives lines of a file, and is written again if that is a notebook.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Place {
+    piece: usize,
+    path: Name,
+    span: Span,
+    is_in_base: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -168,11 +214,69 @@ impl Line {
         self.with(Tone::Place, path)
     }
 
-    pub(crate) fn place(self, path: impl Display, line: impl Display) -> Line {
-        self.path(format_args!("{path}:{line}"))
+    pub(crate) fn place(self, path: Name, line: u32) -> Line {
+        self.placed(Tone::Place, path, [line, line])
+    }
+
+    /// `path:41-50`.
+    pub(crate) fn span(self, path: Name, span: Span) -> Line {
+        self.placed(Tone::Place, path, [span.start_line, span.end_line])
+    }
+
+    /// `line 41`, where the reader knows the file.
+    pub(crate) fn line_of(self, path: Name, line: u32) -> Line {
+        self.placed(Tone::Faint, path, [line, line])
+    }
+
+    /// Says that its places are in the base of a review.
+    pub(crate) fn in_base(mut self) -> Line {
+        self.places.iter_mut().for_each(|it| it.is_in_base = true);
+        self
+    }
+
+    /// Its text, with each place in a notebook as a cell and a line.
+    pub(crate) fn located(&self, notebooks: &Notebooks) -> String {
+        let mut line = self.clone();
+        line.locate(notebooks);
+        line.text()
+    }
+
+    fn placed(mut self, tone: Tone, path: Name, [start_line, end_line]: [u32; 2]) -> Line {
+        let place = Place {
+            piece: self.pieces.len(),
+            path,
+            span: Span {
+                start_line,
+                end_line,
+            },
+            is_in_base: false,
+        };
+        self.places.push(place);
+        self.pieces
+            .push((tone, place.text(tone, &Notebooks::default())));
+        self
+    }
+
+    fn locate(&mut self, notebooks: &Notebooks) {
+        for place in &self.places {
+            let notebooks = if place.is_in_base {
+                notebooks.base()
+            } else {
+                notebooks
+            };
+            if notebooks.cells(place.path).is_some() {
+                let (tone, text) = &mut self.pieces[place.piece];
+                *text = place.text(*tone, notebooks);
+            }
+        }
     }
 
     pub(crate) fn then(mut self, other: Line) -> Line {
+        let shifted = |place: Place| Place {
+            piece: place.piece + self.pieces.len(),
+            ..place
+        };
+        self.places.extend(other.places.into_iter().map(shifted));
         self.pieces.extend(other.pieces);
         self.showings.extend(other.showings);
         self
@@ -194,10 +298,24 @@ impl Line {
     }
 
     fn with(mut self, tone: Tone, text: impl Display) -> Line {
-        let text = printable(&text.to_string()).replace('\t', " ");
+        let text = on_one_line(&text.to_string());
         if !text.is_empty() {
             self.pieces.push((tone, text));
         }
         self
     }
+}
+
+impl Place {
+    fn text(self, tone: Tone, notebooks: &Notebooks) -> String {
+        let Place { path, span, .. } = self;
+        match tone {
+            Tone::Place => on_one_line(&format!("{path}:{}", notebooks.lines(path, span))),
+            _ => notebooks.words(path, span.start_line),
+        }
+    }
+}
+
+fn on_one_line(text: &str) -> String {
+    printable(text).replace('\t', " ")
 }

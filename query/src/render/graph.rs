@@ -117,20 +117,22 @@ impl Answer for Shown {
         let symbol = &self.symbol;
         document.push(Block::Heading(heading(symbol)));
         if !self.source.items.is_empty() {
-            document.push(Block::Code(Code {
-                path: symbol.path,
-                language: symbol.language,
-                lines: self.source.items.iter().cloned().map(Some).collect(),
-            }));
+            document.push(Block::Code(Code::new(
+                symbol.path,
+                symbol.language,
+                self.source.items.iter().cloned().map(Some).collect(),
+            )));
         }
         if self.source.items.len() < self.source.total {
             let note = format!(
-                "{} of {} lines: it ends at line {}. Raise --budget for the rest.",
+                "{} of {} lines: it ends at ",
                 number(self.source.items.len()),
                 number(self.source.total),
-                symbol.end_line,
             );
-            document.push(Block::Note(Line::new().faint(note)));
+            let note = Line::new()
+                .faint(note)
+                .line_of(symbol.path, symbol.end_line);
+            document.push(Block::Note(note.faint(". Raise --budget for the rest.")));
             write_members(self, document);
         }
         if !self.also_at.is_empty() {
@@ -172,7 +174,7 @@ fn write_members(shown: &Shown, document: &mut Document) {
     }
     document.push(Block::Caption(Line::new().plain(summary).plain(":")));
     let row = |member: &Symbol| {
-        let line = Line::new().faint(format_args!("line {}:", member.line));
+        let line = Line::new().line_of(member.path, member.line).faint(":");
         let signature = Line::new().code(shorten(&member.signature));
         vec![line, signature.naming([member.id])]
     };
@@ -241,7 +243,9 @@ impl Answer for Imports {
                 Some(symbol) => Line::new().place(symbol.path, symbol.line),
                 None => Line::new().faint(import.certainty),
             };
-            let line = Line::new().faint(format_args!("line {}:", import.line));
+            let line = Line::new()
+                .line_of(self.symbol.path, import.line)
+                .faint(":");
             vec![line, Line::new().name(import.name), target]
         });
     }

@@ -19,7 +19,7 @@ use std::str::FromStr;
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use crate::tokens;
+use crate::{Notebooks, tokens};
 pub use delivery::Delivery;
 use document::Document;
 pub use text::Terminal;
@@ -71,13 +71,14 @@ pub(crate) trait Answer: Serialize + Clone {
     fn cut(&mut self, rows: usize);
 }
 
-pub(crate) struct Render {
+pub(crate) struct Render<'a> {
+    pub notebooks: &'a Notebooks,
     pub format: Format,
     pub budget: Option<usize>,
     pub terminal: Terminal,
 }
 
-impl Render {
+impl Render<'_> {
     /// The answer, with its lists cut as little as the budget allows, and what is left of it.
     pub(crate) fn answer(&self, answer: &impl Answer) -> Result<(String, Delivery)> {
         let Some(budget) = self.budget else {
@@ -109,10 +110,11 @@ impl Render {
     fn whole(&self, answer: &impl Answer) -> Result<(String, Delivery)> {
         let mut document = Document::default();
         answer.write(&mut document);
+        document.locate(self.notebooks);
         let text = match self.format {
             Format::Text => text::lay_out(&document, self.terminal),
             Format::Markdown => markdown::lay_out(&document),
-            Format::Json => json::indented(answer)?,
+            Format::Json => json::indented(&self.notebooks.in_json(answer)?)?,
         };
         Ok((text, document.delivery()))
     }

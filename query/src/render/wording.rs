@@ -190,7 +190,7 @@ pub(crate) fn target_row(link: &Link) -> Vec<Line> {
         Line::new().symbol(symbol.id),
         Line::new().place(symbol.path, symbol.line),
         remarks(link),
-        Line::new().faint(format_args!("line {}:", link.line)),
+        Line::new().line_of(link.path, link.line).faint(":"),
         Line::new().quote(link.path, link.line, &link.text),
     ]
 }

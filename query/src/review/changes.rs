@@ -120,7 +120,8 @@ impl<'a> Pairing<'a> {
             (None, None) if is_edited => (ChangeKind::Other, whereabouts(old, new, diff)?),
             _ if is_edited => (ChangeKind::Body, None),
             (Some(was), Some(is)) if self.is_reordered(was, is)? => {
-                let reason = format!("from line {}", was.location().name_line);
+                let line = was.location().name_line;
+                let reason = format!("from {}", self.base.notebooks().words(was.id.path, line));
                 (ChangeKind::Moved, Some(reason))
             }
             _ => return Ok(None),

@@ -11,7 +11,7 @@ use super::risk::Group;
 use crate::render::document::{Block, Column, Document, Line};
 use crate::render::wording::{counted, doubt, number};
 use crate::render::{Answer, json};
-use crate::{Delivery, Format, Output, Reply, tokens};
+use crate::{Delivery, Format, Notebooks, Output, Reply, tokens};
 
 /// How many tests a page names, and how many chains of calls.
 pub(super) const TESTS: usize = 10;
@@ -34,9 +34,10 @@ impl Reviewed {
             None
         });
         let limit = output.listing.limit;
+        let notebooks = &self.notebooks();
         let mut reply = match output.format {
             Format::Json => Reply {
-                text: review.json(blind_spots.as_ref(), limit, output.budget)?,
+                text: review.json(blind_spots.as_ref(), limit, output.budget, notebooks)?,
                 matched: true,
                 delivery: Delivery::default(),
             },
@@ -47,7 +48,7 @@ impl Reviewed {
                     rows: limit.filter(|&rows| rows > 0).unwrap_or(usize::MAX),
                     is_brief: limit.is_none(),
                 };
-                output.within_reach(|output| output.write(&report))?
+                output.within_reach(|output| output.write(notebooks, &report))?
             }
         };
         reply.delivery.is_report = true;
@@ -71,6 +72,7 @@ impl Review {
         blind_spots: Option<&BlindSpots>,
         limit: Option<usize>,
         budget: Option<usize>,
+        notebooks: &Notebooks,
     ) -> Result<String> {
         let shortened = |review: &Review, rows: usize| {
             let mut review = review.clone();
@@ -81,11 +83,11 @@ impl Review {
             if let Some(spots) = &mut blind_spots {
                 spots.items.truncate(rows);
             }
-            json::indented(&Shortened {
+            json::indented(&notebooks.in_json(&Shortened {
                 blind_spots,
                 changes_left_out: self.changes.len() - review.changes.len(),
                 review,
-            })
+            })?)
         };
         let longest = self.changes.len().max(self.tests.total);
         let longest = longest.max(blind_spots.map_or(0, |spots| spots.total));
@@ -369,11 +371,10 @@ fn change_row(change: &Change) -> Vec<Line> {
     size.extend((change.removed > 0).then(|| format!("-{}", number(change.removed))));
     let reasons = change.reasons.iter().map(|reason| worded(reason));
     let reasons = reasons.filter(|_| change.change != ChangeKind::Cosmetic);
+    let place = Line::new().place(change.path, change.line);
     let (name, place) = match change.subject() {
-        Some(symbol) => (
-            Line::new().symbol(symbol.id),
-            Line::new().place(change.path, change.line),
-        ),
+        Some(was) if change.symbol.is_none() => (Line::new().symbol(was.id), place.in_base()),
+        Some(symbol) => (Line::new().symbol(symbol.id), place),
         None => (Line::new().path(change.path), Line::new()),
     };
     let (kind, size) = (Line::new().plain(kind), Line::new().faint(size.join(" ")));

@@ -51,11 +51,9 @@ impl<'a> Sheet<'a> {
             true => view.lines_of(path)?,
             false => Arc::new(Source::new(text.into())),
         };
-        // Nothing uses the sections of a page, so a page is one change.
-        let mut symbols = view.snapshot.symbols_in(&path)?;
-        if symbols.iter().any(|it| it.kind == SymbolKind::Section) {
-            symbols = &[];
-        }
+        // Nothing uses sections, so they go with the rest of the file, and a page is one change.
+        let symbols = view.snapshot.symbols_in(&path)?.iter();
+        let symbols = symbols.filter(|it| it.kind != SymbolKind::Section);
         Ok(Sheet {
             owners: owners(&source, symbols),
             view,

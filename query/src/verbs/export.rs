@@ -22,10 +22,10 @@ impl View {
                 }
                 let targets = self.snapshot.candidates(&edge)?;
                 if targets.is_empty() {
-                    write_line(out, &call(&edge, None))?;
+                    self.write_line(out, &call(&edge, None))?;
                 }
                 for target in targets {
-                    write_line(out, &call(&edge, Some(target)))?;
+                    self.write_line(out, &call(&edge, Some(target)))?;
                 }
             }
         }
@@ -54,12 +54,12 @@ impl View {
                 "symbols": file.symbols,
                 "problem": file.problem.as_ref().map(ToString::to_string),
             });
-            write_line(out, &record)?;
+            self.write_line(out, &record)?;
 
             let mut symbols: Vec<_> = self.snapshot.symbols_in(&file.path)?.iter().collect();
             symbols.sort_by_key(|symbol| symbol.id);
             for declared in symbols {
-                write_line(out, &symbol(declared, incoming[&declared.id]))?;
+                self.write_line(out, &symbol(declared, incoming[&declared.id]))?;
             }
 
             let mut edges = self.snapshot.edges_in(&file.path)?;
@@ -69,14 +69,19 @@ impl View {
                 (site, edge.from, edge.target, edge.certainty)
             });
             for link in edges {
-                write_line(out, &edge(&link))?;
+                self.write_line(out, &edge(&link))?;
             }
         }
         for file in self.snapshot.skipped() {
             let record = json!({"type": "skipped", "path": file.path, "reason": file.reason});
-            write_line(out, &record)?;
+            self.write_line(out, &record)?;
         }
         Ok(())
+    }
+
+    fn write_line(&self, out: &mut dyn Write, record: &Value) -> Result<()> {
+        let line = json::line(&self.notebooks().in_json(record)?)?;
+        Ok(out.write_all(line.as_bytes())?)
     }
 }
 
@@ -142,8 +147,4 @@ fn edge(edge: &Edge) -> Value {
         "flaw": edge.flaw,
         "wiring": edge.wiring,
     })
-}
-
-fn write_line(out: &mut dyn Write, record: &Value) -> Result<()> {
-    Ok(out.write_all(json::line(record)?.as_bytes())?)
 }

@@ -29,7 +29,7 @@ impl View {
                 role: file.role,
                 lines: file.lines,
                 symbols: file.symbols,
-                problem: file.problem.as_ref().map(ToString::to_string),
+                problem: self.problem_of(file),
             })
         })
     }

@@ -109,7 +109,24 @@ impl View {
 
     fn source_files(&self) -> impl Iterator<Item = &rkg_index::File> {
         let files = self.snapshot.files();
-        files.filter(|file| !matches!(file.role, FileRole::Manifest | FileRole::Docs))
+        files.filter(|file| {
+            // A notebook that is skipped may be in any language.
+            let is_skipped = matches!(file.problem, Some(Problem::Skipped { .. }));
+            let is_unread = is_skipped && file.cells.is_some();
+            !is_unread && !matches!(file.role, FileRole::Manifest | FileRole::Docs)
+        })
+    }
+
+    pub(crate) fn problem_of(&self, file: &rkg_index::File) -> Option<String> {
+        Some(match file.problem.as_ref()? {
+            Problem::Syntax { line } => {
+                format!(
+                    "syntax error at {}",
+                    self.notebooks().words(file.path, *line)
+                )
+            }
+            Problem::Skipped { reason } => reason.clone(),
+        })
     }
 
     fn problems(&self) -> Vec<FileProblem> {
@@ -123,7 +140,7 @@ impl View {
             Some(FileProblem {
                 path: file.path,
                 skipped: matches!(problem, Problem::Skipped { .. }),
-                reason: problem.to_string(),
+                reason: self.problem_of(file)?,
             })
         });
         let mut problems: Vec<_> = unread.chain(flawed).collect();

@@ -9,7 +9,7 @@ use crate::Symbol;
 use crate::render::document::Line;
 use crate::review::render::{change_line, worded};
 use crate::review::risk::Group;
-use crate::review::{Caller, Change, DiffLine, FindingKind, Reviewed};
+use crate::review::{Caller, Change, ChangeKind, DiffLine, FindingKind, Reviewed};
 use crate::symbol::label;
 use crate::view::module_of;
 
@@ -54,6 +54,9 @@ pub(super) struct Item {
     pub label: &'static str,
     pub path: Name,
     pub line: u32,
+    /// The file's path in the base, where a diff's removed lines are.
+    pub old_path: Name,
+    pub is_removal: bool,
     pub heading: Line,
     /// `None` for a diff.
     pub language: Option<Language>,
@@ -236,6 +239,8 @@ impl Reviewed {
             role,
             label: symbol.label(),
             path: symbol.path,
+            old_path: symbol.path,
+            is_removal: false,
             line,
             heading: Line::join([name, place.naming([symbol.id]), remark], " "),
             language: Some(symbol.language),
@@ -267,6 +272,8 @@ fn diff(change: &Change) -> Item {
         role: Role::Change,
         label: label(change.id),
         path: change.path,
+        old_path: change.was.as_ref().map_or(change.path, |was| was.path),
+        is_removal: change.change == ChangeKind::Removed,
         line: change.line,
         heading: change_line(change),
         language: None,

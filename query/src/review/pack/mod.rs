@@ -13,7 +13,7 @@ use crate::render::document::{Block, Code, Document, Line};
 use crate::render::wording::counted;
 use crate::render::{json, markdown, text};
 use crate::source::SourceLine;
-use crate::{Delivery, Format, Output, Reply, Terminal, tokens};
+use crate::{Delivery, Format, Notebooks, Output, Reply, Terminal, tokens};
 use items::{Item, Role};
 
 /// The budget of a change's pack, in tokens, where nobody has chosen one.
@@ -63,6 +63,7 @@ impl Reviewed {
         let (items, wishes) = self.pack_items()?;
         let layout = Layout {
             reviewed: self,
+            notebooks: self.notebooks(),
             items: &items,
             format,
         };
@@ -124,6 +125,7 @@ fn command(request: &ReviewRequest, budget: usize, format: Format) -> Result<Str
 
 struct Layout<'a> {
     reviewed: &'a Reviewed,
+    notebooks: Notebooks,
     items: &'a [Item],
     format: Format,
 }
@@ -174,11 +176,14 @@ impl Layout<'_> {
         if self.format == Format::Json {
             let mut commands = review.tests.clone();
             commands.truncate(tests);
+            let items = shown
+                .iter()
+                .map(|&(item, size)| value(item, size, &self.notebooks));
             return json::line(&json!({
                 "base": review.base,
                 "head": review.head,
                 "summary": review.verdict().text(),
-                "items": shown.iter().map(|&(item, size)| value(item, size)).collect::<Value>(),
+                "items": items.collect::<Result<Value>>()?,
                 "commands": commands.commands,
                 "left_out": left_out,
             }));
@@ -190,7 +195,7 @@ impl Layout<'_> {
             let role = same[0].0.role;
             document.push(Block::Heading(Line::new().plain(title(role))));
             for &(item, size) in same {
-                write(item, size, &mut document);
+                write(item, size, &self.notebooks, &mut document);
             }
             if role == Role::Test {
                 let commands = review.commands(tests).into_iter();
@@ -204,7 +209,7 @@ impl Layout<'_> {
             );
             document.push(Block::Paragraph(super::render::worded(&note)));
         }
-        Ok(self.lay_out(&document))
+        Ok(self.lay_out(document))
     }
 
     fn left_out(&self, shown: impl Fn(Role) -> usize) -> Vec<String> {
@@ -225,17 +230,18 @@ impl Layout<'_> {
 
     fn one(&self, item: &Item, size: usize) -> Result<String> {
         if self.format == Format::Json {
-            return json::line(&value(item, size));
+            return json::line(&value(item, size, &self.notebooks)?);
         }
         let mut document = Document::default();
-        write(item, size, &mut document);
-        Ok(self.lay_out(&document))
+        write(item, size, &self.notebooks, &mut document);
+        Ok(self.lay_out(document))
     }
 
-    fn lay_out(&self, document: &Document) -> String {
+    fn lay_out(&self, mut document: Document) -> String {
+        document.locate(&self.notebooks);
         match self.format {
-            Format::Text => text::lay_out(document, Terminal::default()),
-            _ => markdown::lay_out(document),
+            Format::Text => text::lay_out(&document, Terminal::default()),
+            _ => markdown::lay_out(&document),
         }
     }
 }
@@ -250,7 +256,7 @@ fn title(role: Role) -> &'static str {
     }
 }
 
-fn write(item: &Item, size: usize, document: &mut Document) {
+fn write(item: &Item, size: usize, notebooks: &Notebooks, document: &mut Document) {
     let lines = &item.sizes[size];
     if lines.is_empty() {
         return document.push(Block::Paragraph(item.heading.clone()));
@@ -261,17 +267,17 @@ fn write(item: &Item, size: usize, document: &mut Document) {
         line.new.map(|line| SourceLine { line, text })
     };
     document.push(match item.language {
-        Some(language) => Block::Code(Code {
-            path: item.path,
+        Some(language) => Block::Code(Code::new(
+            item.path,
             language,
-            lines: lines.iter().map(numbered).collect(),
-        }),
-        None => Block::Diff(unified(lines)),
+            lines.iter().map(numbered).collect(),
+        )),
+        None => Block::Diff(unified(item, lines, notebooks)),
     });
 }
 
 /// Each line after its sign, with a marker that gives the line's number wherever lines are skipped.
-fn unified(lines: &[DiffLine]) -> Vec<String> {
+fn unified(item: &Item, lines: &[DiffLine], notebooks: &Notebooks) -> Vec<String> {
     let mut rows = Vec::new();
     let (mut old, mut new) = (None, None);
     for line in lines {
@@ -281,8 +287,10 @@ fn unified(lines: &[DiffLine]) -> Vec<String> {
         };
         let skips = |last: Option<u32>, next| last.zip(next).is_some_and(|(at, to)| at + 1 != to);
         if rows.is_empty() || skips(old, line.old) || skips(new, line.new) {
-            let side = if line.new.is_some() { '+' } else { '-' };
-            rows.push(format!("@@ {side}{number} @@"));
+            rows.push(match line.new {
+                Some(_) => format!("@@ +{} @@", notebooks.line(item.path, number)),
+                None => format!("@@ -{} @@", notebooks.base().line(item.old_path, number)),
+            });
             (old, new) = (None, None);
         }
         (old, new) = (line.old.or(old), line.new.or(new));
@@ -291,17 +299,23 @@ fn unified(lines: &[DiffLine]) -> Vec<String> {
     rows
 }
 
-fn value(item: &Item, size: usize) -> Value {
+fn value(item: &Item, size: usize, notebooks: &Notebooks) -> Result<Value> {
     let lines = &item.sizes[size];
     let texts = match item.language {
         Some(_) => lines.iter().map(|line| line.text.clone()).collect(),
-        None => unified(lines),
+        None => unified(item, lines, notebooks),
     };
-    json!({
+    let record = json!({
         "role": item.role.as_str(),
         "path": item.path,
         "line": item.line,
-        "heading": item.heading.text(),
+        "heading": item.heading.located(notebooks),
         "text": texts.join("\n"),
-    })
+    });
+    let state = if item.is_removal {
+        notebooks.base()
+    } else {
+        notebooks
+    };
+    Ok(serde_json::to_value(state.in_json(&record)?)?)
 }
