@@ -287,7 +287,8 @@ pub enum SiteKind {
     Import,
     /// `expr` names fixtures of the test or fixture `from`.
     Fixture,
-    /// `expr` is the [`Expr::Member`] that the language calls here.
+    /// `expr` is the [`Expr::Member`] that the language calls here or, to choose among overloads,
+    /// the [`Expr::Call`].
     Implicit,
     /// `expr` names the main place of the symbol `from`. It makes no edge where that is `from`.
     PartOf,

@@ -361,10 +361,16 @@ impl<'t> Node<'t> {
 
     /// As [`reparse`](Self::reparse), for the text from this node to the end of `last`.
     pub fn reparse_through(self, last: Node<'t>, before: &str, after: &str) -> Option<Tree<'t>> {
-        let (grammar, own, end) = (self.tree.grammar, self.entry(), last.entry().end);
-        let text = self.tree.text.get(own.start as usize..end as usize)?;
-        let wrapped = [before, text, after].concat();
-        let mut tree = Tree::parse_repaired(grammar, self.tree.text, wrapped.as_bytes()).ok()?;
+        let text = self.tree.text.get(self.range().start..last.range().end)?;
+        self.reparse_repaired(text.as_bytes(), before, after)
+    }
+
+    /// As [`reparse`](Self::reparse), for a repaired copy of the text that starts at this node.
+    pub fn reparse_repaired(self, code: &[u8], before: &str, after: &str) -> Option<Tree<'t>> {
+        let (grammar, own) = (self.tree.grammar, self.entry());
+        let end = own.start + code.len() as u32;
+        let wrapped = [before.as_bytes(), code, after.as_bytes()].concat();
+        let mut tree = Tree::parse_repaired(grammar, self.tree.text, &wrapped).ok()?;
         let added = before.len() as u32;
         let place = |offset: u32| (offset.saturating_sub(added) + own.start).min(end);
         for entry in &mut tree.nodes {

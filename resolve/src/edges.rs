@@ -126,11 +126,8 @@ impl<'w> Evaluator<'w> {
     }
 
     fn part_edges(&mut self, site: &Site) -> Vec<Edge> {
-        let own = Some(self.file.symbol_id(site.from));
         let main = self.named_by(site.expr);
-        let mut edges = main.edges_within(site, EdgeKind::PartOf);
-        edges.retain(|edge| edge.target != own);
-        edges
+        main.edges_within(site, EdgeKind::PartOf)
     }
 
     fn import_edges(&mut self, site: &Site) -> Vec<Edge> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rkg_graph::{DeclKind, Expr, ExprId, Language, Name, Space};
+use rkg_graph::{DeclKind, Expr, ExprId, Language, Name, Space, SymbolId};
 use rustc_hash::FxHashMap;
 
 use crate::calls::Selection;
@@ -25,6 +25,7 @@ pub(crate) struct Evaluator<'w> {
     pub extensions_by_file: FxHashMap<FileRef<'w>, FxHashMap<Name, Vec<DeclRef<'w>>>>,
     pub scoped_extensions: Table<(ScopeRef<'w>, Name), Rc<[Value<'w>]>>,
     pub parts: FxHashMap<DeclRef<'w>, Option<Rc<[DeclRef<'w>]>>>,
+    pub main_places: FxHashMap<SymbolId, SymbolId>,
     pub in_scope: Table<DeclRef<'w>, bool>,
     pub selections: Table<(FileRef<'w>, ExprId), Rc<Selection<'w>>>,
 }
@@ -33,7 +34,7 @@ impl<'w> Evaluator<'w> {
     pub fn new(world: &'w dyn World, file: FileRef<'w>) -> Evaluator<'w> {
         Evaluator {
             file,
-            reader: Reader::new(world),
+            reader: Reader::new(world, file),
             guard: Guard::new(),
             values: Table::default(),
             exports: Table::default(),
@@ -42,6 +43,7 @@ impl<'w> Evaluator<'w> {
             extensions_by_file: FxHashMap::default(),
             scoped_extensions: Table::default(),
             parts: FxHashMap::default(),
+            main_places: FxHashMap::default(),
             in_scope: Table::default(),
             selections: Table::default(),
         }
@@ -145,7 +147,10 @@ impl<'w> Evaluator<'w> {
                     ..any
                 }
             }
-            Expr::Intersection(parts) => Ty::intersection(self.types(file, parts)).into(),
+            Expr::Intersection(parts) => {
+                let parts = self.types(file, parts);
+                self.all_of(parts).into()
+            }
             Expr::FirstOf(choices) => choices
                 .iter()
                 .map(|choice| self.value_in(file, *choice, space))

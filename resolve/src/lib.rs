@@ -27,6 +27,7 @@ mod nominal;
 mod overloads;
 mod overrides;
 mod parts;
+mod prototypes;
 mod qualifiers;
 mod rules;
 mod ty;
@@ -37,9 +38,9 @@ mod world;
 use rkg_graph::{DeclKind, Edge, Key, Wire};
 
 pub use interface::interface_hash;
-pub use nominal::{Hiding, Nominal, Ranking};
+pub use nominal::{COPY, Hiding, Nominal, READ_ONLY, Ranking};
 pub use rules::{Located, Module, Rules, Semantics};
-pub use world::{FileRef, PRELUDE_ROOT, Reader, ScopeRef, SourceFile, World};
+pub use world::{FileRef, Inclusions, PRELUDE_ROOT, Reader, ScopeRef, SourceFile, World};
 
 /// Resolves the files of one world, in any order and from any number of threads.
 pub struct Resolver<'w> {
@@ -67,6 +68,7 @@ impl<'w> Resolver<'w> {
         let mut edges = evaluator.site_edges();
         edges.extend(evaluator.override_edges());
         edges.extend(evaluator.implicit_edges());
+        evaluator.lead_to_main_places(&mut edges);
         edges.sort_unstable();
         edges.dedup();
         Resolution {

@@ -1,6 +1,6 @@
 //! What a language tells the resolver: how its imports find files, and how its types behave.
 
-use rkg_graph::{Key, Language, Name};
+use rkg_graph::{Key, Language, Name, SymbolId};
 
 use crate::{FileRef, Nominal, Reader, ScopeRef, SourceFile};
 
@@ -46,6 +46,12 @@ pub trait Rules: Sync {
         _part: ScopeRef<'w>,
     ) -> Vec<ScopeRef<'w>> {
         Vec::new()
+    }
+
+    /// The place that stands for `symbol`, as a definition does for its prototypes. It is asked
+    /// only under [`Semantics::prototypes`], of the target of every edge.
+    fn main_place(&self, _reader: &mut Reader<'_>, _symbol: SymbolId) -> Option<SymbolId> {
+        None
     }
 
     /// Whether some build of `one` holds `other`. None holds twins for different platforms.
@@ -144,6 +150,8 @@ pub struct Semantics {
     pub shadowing_imports: bool,
     /// Whether a type can be declared in several [parts](Rules::parts_of_type).
     pub partial_types: bool,
+    /// Whether a name may lead to a symbol whose [main place](Rules::main_place) is elsewhere.
+    pub prototypes: bool,
     /// Present where overloads are inherited, and chosen by the declared types of the arguments.
     pub nominal: Option<Nominal>,
 }
@@ -169,6 +177,7 @@ impl Semantics {
         open_globals: false,
         shadowing_imports: false,
         partial_types: false,
+        prototypes: false,
         nominal: None,
     };
 }

@@ -1,7 +1,7 @@
 //! Calls that no one writes out: those that the language makes for an operator or a statement,
 //! and those that a library makes of an object that it was handed.
 
-use rkg_graph::{Expr, ExprId, Name, SymbolId};
+use rkg_graph::{DeclKind, Expr, ExprId, Name, SymbolId};
 
 use crate::calls::{Call, Route, Selection};
 use crate::evaluate::Evaluator;
@@ -11,6 +11,9 @@ use crate::ty::Ty;
 impl<'w> Evaluator<'w> {
     /// The repository's methods that `member` names. An operator on a class is not an instance's.
     pub fn special_methods(&mut self, member: ExprId) -> Vec<SymbolId> {
+        if let Some(call) = Call::at(self.file, member) {
+            return Vec::from_iter(self.unwritten_call(member, call));
+        }
         let Expr::Member {
             of, name, space, ..
         } = self.file.facts()[member]
@@ -25,6 +28,24 @@ impl<'w> Evaluator<'w> {
             }
         }
         targets
+    }
+
+    /// The one function of the repository that a call runs. The language has its own overloads of
+    /// an operator, so the arguments must be known to fit.
+    fn unwritten_call(&mut self, expr: ExprId, call: Call<'w>) -> Option<SymbolId> {
+        let selection = self.select(call.file, expr);
+        let [only] = &selection.callees[..] else {
+            return None;
+        };
+        let decl = only.callable.decl;
+        let target = decl
+            .target()
+            .filter(|_| decl.get().kind == DeclKind::Function)?;
+        let is_sure = match decl.owner() {
+            Some(_) => self.may_apply(only, call),
+            None => self.surely_applies(only, call),
+        };
+        is_sure.then_some(target)
     }
 
     /// The name of the member that calling an instance runs, and that member of each argument

@@ -2,12 +2,13 @@
 
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
+use std::rc::Rc;
 
 use rkg_graph::{
     Decl, DeclId, FileFacts, Key, Language, Name, Scope, ScopeId, SymbolFacts, SymbolId,
     SymbolIndex,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Rules;
 
@@ -36,14 +37,33 @@ pub const PRELUDE_ROOT: &str = "/prelude/";
 pub struct Reader<'w> {
     world: &'w dyn World,
     keys: FxHashSet<Key>,
+    origin: FileRef<'w>,
+    inclusions: Option<Rc<Inclusions>>,
 }
 
+/// The paths of the files whose text is part of another's, each with a rank that the rules give it.
+pub type Inclusions = FxHashMap<Name, u8>;
+
 impl<'w> Reader<'w> {
-    pub(crate) fn new(world: &'w dyn World) -> Reader<'w> {
+    pub(crate) fn new(world: &'w dyn World, origin: FileRef<'w>) -> Reader<'w> {
         Reader {
             world,
             keys: FxHashSet::default(),
+            origin,
+            inclusions: None,
         }
+    }
+
+    /// The file that is being resolved.
+    pub fn origin(&self) -> FileRef<'w> {
+        self.origin
+    }
+
+    /// What the file that is being resolved includes. `find` is asked only the first time.
+    pub fn inclusions(&mut self, find: fn(&mut Self, FileRef<'w>) -> Inclusions) -> Rc<Inclusions> {
+        let known = self.inclusions.take();
+        let found = known.unwrap_or_else(|| Rc::new(find(self, self.origin)));
+        self.inclusions.insert(found).clone()
     }
 
     pub fn file(&mut self, path: &str) -> Option<FileRef<'w>> {

@@ -178,6 +178,11 @@ impl Builder {
         SymbolIndex(self.facts.symbols.len() as u32 - 1)
     }
 
+    /// Gives a symbol a signature that no one node holds.
+    pub fn set_header(&mut self, index: SymbolIndex, text: &str) {
+        self.facts[index].signature = one_line(text.split_whitespace());
+    }
+
     /// Names a symbol `Parent.qualifier.name`: a member whose type is declared elsewhere.
     pub fn qualify(&mut self, index: SymbolIndex, qualifier: Name) {
         self.naming[index.0 as usize].qualifier = Some(qualifier);

@@ -2,6 +2,7 @@
 
 use rkg_graph::{Argument, DeclKind, ExprId, Passing};
 
+use super::read_only::unmarked;
 use super::{Fit, Ranking};
 use crate::calls::Callee;
 use crate::evaluate::Evaluator;
@@ -120,7 +121,7 @@ impl<'w> Evaluator<'w> {
             _ if self.ranking() == Ranking::Erased => self.erased(&ty),
             Ty::Var(var) if var.get().kind != DeclKind::TypeParameter => self.erased(&ty),
             Ty::External(_) => self.erased(&ty),
-            _ => ty,
+            _ => unmarked(&ty),
         }
     }
 
@@ -222,6 +223,18 @@ impl Candidate<'_> {
         let is_generic = !decl.type_parameters.is_empty();
         let is_expanded = self.element.is_some();
         (is_generic, is_expanded, self.defaults, decl.is_static)
+    }
+
+    /// Whether a parameter has one of the repository's types, and its argument has that type too.
+    pub fn takes_one_of_ours(&self) -> bool {
+        self.matches
+            .iter()
+            .any(|one| match (&one.wanted, &one.actual) {
+                (Ty::Instance(wanted, _), Ty::Instance(actual, _) | Ty::Var(actual)) => {
+                    wanted == actual && !wanted.file.is_prelude()
+                }
+                _ => false,
+            })
     }
 
     /// Whether it is an extension of a type that the receiver is not known to have.

@@ -4,7 +4,9 @@
 //! unknown types turn out to be. If more than one is left, the call is ambiguous.
 
 use rkg_graph::{Expr, Passing, Space};
+use rustc_hash::FxHashSet;
 
+use super::Hiding;
 use super::candidate::{Candidate, Given};
 use super::inherited::is_private;
 use crate::calls::{Call, Callee, Route, Selection};
@@ -24,6 +26,7 @@ impl<'w> Evaluator<'w> {
             return self.choose_by_conversions(overloads, call, selection);
         }
         narrow_by_form(&mut overloads, call);
+        self.choose_by_receiver(&mut overloads);
         let Some(first) = overloads.first() else {
             return;
         };
@@ -76,19 +79,34 @@ impl<'w> Evaluator<'w> {
                 }
             }
         }
-        // Twins on the two sides of a condition are one symbol.
-        overloads.dedup_by(|one, other| {
+        // Twins on the two sides of a condition are one symbol, as a prototype and its definition are.
+        let mut seen = FxHashSet::default();
+        overloads.retain(|one| {
             let target = one.callable.decl.target();
-            target.is_some() && target == other.callable.decl.target()
+            target.is_none_or(|target| seen.insert(self.main_place(target)))
         });
         selection.ambiguous |= overloads.len() > 1;
         selection.callees.extend(overloads);
     }
 
+    /// Whether nothing shows that the arguments do not fit.
+    pub fn may_apply(&mut self, callee: &Callee<'w>, call: Call<'w>) -> bool {
+        let given = self.argument_types(call);
+        given.is_some_and(|given| self.applied(callee, &given).is_some())
+    }
+
+    /// Whether the arguments fit, and one of them is of the very class that is asked for.
+    pub fn surely_applies(&mut self, callee: &Callee<'w>, call: Call<'w>) -> bool {
+        let given = self.argument_types(call);
+        let candidate = given.and_then(|given| self.applied(callee, &given));
+        candidate.is_some_and(|candidate| candidate.takes_one_of_ours())
+    }
+
     /// Whether a library may add overloads that cannot be seen: as a base, or by an import.
     pub(super) fn library_may_overload(&mut self, callee: &Callee<'w>, call: Call<'w>) -> bool {
         let Callable { decl, subst, .. } = &callee.callable;
-        if decl.file.is_prelude() || !matches!(callee.route, Route::Direct) {
+        let hides_all = self.nominal().hiding == Hiding::ByName;
+        if decl.file.is_prelude() || hides_all || !matches!(callee.route, Route::Direct) {
             return false;
         }
         if let Expr::Name { name, .. } = call.file.facts()[call.callee] {

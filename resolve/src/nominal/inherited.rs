@@ -1,6 +1,6 @@
 //! What a type inherits: every overload that nothing nearer overrides, and nothing private.
 
-use rkg_graph::{DeclKind, Space, Visibility};
+use rkg_graph::{DeclKind, ExprId, Space, Visibility};
 
 use super::{Hiding, Ranking};
 use crate::evaluate::Evaluator;
@@ -41,7 +41,10 @@ impl<'w> Evaluator<'w> {
                     let visible = overloads.iter().filter(|one| is_visible(one.decl));
                     self.add_unless_hidden(&mut methods, visible, layer.distance);
                 }
-                _ if methods.is_empty() => return own,
+                _ if methods.is_empty() => {
+                    own.ty = self.as_field_of(wanted.receiver, wanted.name, own.ty);
+                    return own;
+                }
                 _ => {}
             }
         }
@@ -135,8 +138,27 @@ impl<'w> Evaluator<'w> {
         };
         let method = Callable::new(method, Subst::default());
         let mut inherited = overloads.iter().filter(|one| is_inherited(one.decl));
-        let found = inherited.find(|one| self.same_parameters(&method, one));
-        found.map(|one| one.decl).filter(|one| *one != method.decl)
+        let has_receiver = |one: &&Callable<'w>| {
+            (one.decl.get().value == ExprId::UNKNOWN) == (decl.value == ExprId::UNKNOWN)
+        };
+        let read_only = self.nominal().read_only;
+        let found = inherited
+            .find(|one| (!read_only || has_receiver(one)) && self.same_parameters(&method, one))?
+            .decl;
+        (found != method.decl && self.is_virtual(found)).then_some(found)
+    }
+
+    fn is_virtual(&mut self, method: DeclRef<'w>) -> bool {
+        if !self.nominal().explicit_virtuals || method.get().is_abstract {
+            return true;
+        }
+        let bases = method
+            .owner()
+            .map(|owner| self.bases(owner, &Subst::default()));
+        bases.iter().flatten().any(|base| {
+            let overridden = self.guarded(|this| this.overridden_in(method, base));
+            overridden.flatten().is_some()
+        })
     }
 
     pub fn same_parameters(&mut self, one: &Callable<'w>, other: &Callable<'w>) -> bool {

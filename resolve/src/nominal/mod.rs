@@ -14,9 +14,12 @@ mod conversions;
 mod extensions;
 mod functional;
 mod inherited;
+mod read_only;
 mod subtypes;
 
 use rkg_graph::Passing;
+
+pub use read_only::{COPY, READ_ONLY};
 
 use crate::calls::Call;
 use crate::evaluate::Evaluator;
@@ -45,6 +48,10 @@ pub struct Nominal {
     pub hiding: Hiding,
     /// Whether a value has an interface's members only once it is cast to the interface.
     pub explicit_interfaces: bool,
+    /// Whether methods are overloaded by their receiver's being [read-only](READ_ONLY).
+    pub read_only: bool,
+    /// Whether a method is overridden only if it is marked `is_abstract`, or itself overrides one.
+    pub explicit_virtuals: bool,
 }
 
 impl Nominal {
@@ -60,6 +67,8 @@ impl Nominal {
         ranking: Ranking::AsDeclared,
         hiding: Hiding::BySignature,
         explicit_interfaces: false,
+        read_only: false,
+        explicit_virtuals: false,
     };
 }
 
