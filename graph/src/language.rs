@@ -11,6 +11,8 @@ vocabulary! {
         Go = "go",
         Java = "java",
         Mojo = "mojo",
+        C = "c",
+        Cpp = "cpp",
         Markdown = "markdown",
         Rst = "rst",
     }
@@ -21,6 +23,7 @@ impl Language {
     pub fn family(self) -> Language {
         match self {
             Language::JavaScript => Language::TypeScript,
+            Language::C => Language::Cpp,
             Language::Rst => Language::Markdown,
             other => other,
         }

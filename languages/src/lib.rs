@@ -12,6 +12,8 @@ mod prelude;
 mod syntax;
 mod tokens;
 
+#[cfg(feature = "cpp")]
+mod cpp;
 mod docs;
 #[cfg(any(feature = "csharp", feature = "fsharp"))]
 #[allow(dead_code, unused_imports)]
@@ -39,6 +41,8 @@ pub use tokens::{Token, tokens};
 
 static ADAPTERS: &[&Adapter] = &[
     &docs::ADAPTER,
+    #[cfg(feature = "cpp")]
+    &cpp::ADAPTER,
     #[cfg(feature = "go")]
     &go::ADAPTER,
     #[cfg(feature = "java")]

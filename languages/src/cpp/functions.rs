@@ -1,0 +1,274 @@
+//! Functions, methods, constructors and lambdas.
+
+use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolKind};
+use rkg_resolve::{Nominal, READ_ONLY};
+
+use super::declarations::Prefix;
+use super::declarators::Declared;
+use super::linking::link_name;
+use super::names::Path;
+use super::symbols::Identity;
+use super::types::{POINTEE, has_word, is_auto};
+use super::{C_SOURCE, CONSTRUCTOR, Home, Walker, joined, testing};
+use crate::builder::{NewSymbol, arity};
+use crate::syntax::Node;
+
+impl Walker<'_> {
+    /// A prototype or a definition. It leaves its symbol as the current one.
+    pub(super) fn function(
+        &mut self,
+        node: Node<'_>,
+        prefix: &Prefix<'_>,
+        declared: Declared<'_>,
+        (name, declarator): (Node<'_>, Node<'_>),
+    ) {
+        let path = Path::of(name);
+        let decl = self.b.decl(path.name(), DeclKind::Function);
+        let kind = self.function_kind(node, &path);
+        let first_site = self.b.facts.sites.len();
+        let outside = self.b.scope;
+        self.enter_qualifiers(&path);
+        let parameters = self.parameters(declarator);
+        let trailing = declarator
+            .child("trailing_return_type")
+            .and_then(Node::first_child);
+        self.declare_parameters(&parameters.list);
+        let result = trailing.map_or(declared.ty, |it| self.type_specifier(it));
+
+        let is_const = has_word(declarator, "const");
+        let suffix = declarator.child("ref_qualifier").map_or("", Node::text);
+        let suffix = format!("{suffix}{}", if is_const { " const" } else { "" });
+        let shape = format!("({}){suffix}", parameters.types);
+        let outer = path.outer("::");
+        let is_one_of_a_kind =
+            self.file_type == C_SOURCE || self.is_c && node.field("body").is_some();
+        let identity = Identity {
+            outer: &outer,
+            shape: if is_one_of_a_kind { "()" } else { &shape },
+            is_definition: node.kind() == "function_definition" && !is_pure(node),
+        };
+        let new = NewSymbol {
+            body: node.child("field_initializer_list").or(body_of(node)),
+            start: prefix.start,
+            ..NewSymbol::new(kind, path.identifier(), node)
+        };
+        self.enter_symbol(decl, new, &identity);
+        let symbol = self.b.symbol;
+        self.b.facts.sites[first_site..]
+            .iter_mut()
+            .for_each(|site| site.from = symbol);
+        self.b
+            .distinguish(symbol, format!("{}{suffix}", parameters.types).trim());
+
+        let is_member = matches!(self.at.home, Home::Class(_));
+        let is_static = has_word(node, "static");
+        if is_static && !is_member {
+            self.keep_to_file();
+        }
+        if self.is_linked() && (is_member || !is_static) {
+            let shape = if self.file_type == C_SOURCE {
+                ""
+            } else {
+                &shape
+            };
+            let link_name = link_name(&self.full_path(&outer), shape);
+            self.link(decl, &link_name, identity.is_definition, new.name);
+        }
+        if is_member && kind != SymbolKind::Constructor {
+            self.b.facts[symbol].member_arity = Some(arity(&parameters.list));
+        }
+        if kind == SymbolKind::Fixture && is_member {
+            self.hook(decl, new.name);
+        }
+
+        let facts = &mut self.b.facts[decl];
+        facts.type_parameters = prefix.parameters.as_slice().into();
+        facts.is_abstract =
+            has_word(node, "virtual") || declarator.child("virtual_specifier").is_some();
+        if is_const {
+            self.enter_const_method(decl);
+        }
+        self.b.mark_parameters(&parameters.list);
+        let returned = self.function_body(node, declarator);
+        let result = match is_auto(node) && trailing.is_none() {
+            true => self.deduced(node, &declared, returned),
+            false => result,
+        };
+        // Before C23, empty brackets say nothing of the parameters.
+        let is_unsaid = declarator
+            .field("parameters")
+            .is_some_and(|it| it.first_child().is_none());
+        self.b.set_signature(decl, parameters.list, result).lenient = self.is_c && is_unsaid;
+
+        self.b.scope = outside;
+        if path.is_bare() && path.arguments().is_none() {
+            self.bind_function(decl, kind, node, &path);
+        }
+    }
+
+    fn function_kind(&self, node: Node<'_>, path: &Path<'_>) -> SymbolKind {
+        let class = match (path.scopes.last(), self.at.home) {
+            (Some(_), _)
+                if self
+                    .tables
+                    .contains_key(&joined(&self.namespace(), &path.outer("::"))) =>
+            {
+                None
+            }
+            (Some(outer), _) => Some(Path::of(*outer).name()),
+            (None, Home::Class(class)) => Some(self.b.facts[class].name),
+            (None, _) => None,
+        };
+        match class {
+            None => SymbolKind::Function,
+            Some(class) if class == path.name() && node.field("type").is_none() => {
+                SymbolKind::Constructor
+            }
+            Some(_) if testing::is_hook(&path.name()) => SymbolKind::Fixture,
+            Some(_) => SymbolKind::Method,
+        }
+    }
+
+    /// Brings into scope the classes and namespaces that a definition is written outside of.
+    pub(super) fn enter_qualifiers(&mut self, path: &Path<'_>) {
+        for outer in self.qualifiers(path) {
+            self.b.enter_scope();
+            self.b.glob(outer, Exposure::LOCAL).privileged = true;
+            self.at.receiver = self.b.instance(outer);
+        }
+    }
+
+    fn enter_const_method(&mut self, decl: DeclId) {
+        self.b.facts[decl].value = self.builtin_type(READ_ONLY);
+        self.at.receiver = self.read_only(self.at.receiver);
+        self.b.enter_scope();
+        self.b.glob(self.at.receiver, Exposure::LOCAL);
+    }
+
+    fn bind_function(&mut self, decl: DeclId, kind: SymbolKind, node: Node<'_>, path: &Path<'_>) {
+        let (name, at) = (path.name(), path.identifier());
+        let Some(signature) = self.b.facts[decl].signature.as_deref() else {
+            return;
+        };
+        let (result, takes) = (signature.result, arity(&signature.parameters));
+        let is_implicit = node.child("explicit_function_specifier").is_none();
+        if kind == SymbolKind::Constructor {
+            if is_implicit && takes.accepts(Some(1)) {
+                let converter = Nominal::PLAIN.converter_member.into();
+                self.bind_decl_as(converter, decl, Space::FUNCTION, at);
+            }
+            return self.bind_decl_as(CONSTRUCTOR.into(), decl, Space::FUNCTION, at);
+        }
+        self.bind_decl(decl, Space::FUNCTION, at);
+        match name.as_str() {
+            "operator->" => {
+                let pointee = self.pointee(result);
+                self.bind_once(POINTEE.into(), pointee, at);
+            }
+            "operator*" if takes.accepts(Some(0)) => self.bind_once(POINTEE.into(), result, at),
+            _ if path.last.kind() == "operator_cast" && is_implicit => {
+                self.bind(
+                    Nominal::PLAIN.conversion_member.into(),
+                    Space::DATA,
+                    result,
+                    at,
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn bind_once(&mut self, name: Name, value: ExprId, at: Node<'_>) {
+        if let Home::Class(class) = self.at.home
+            && let Some(members) = self.b.facts[class].members
+            && !self.b.facts[members]
+                .bindings
+                .iter()
+                .rev()
+                .any(|it| it.name == name)
+        {
+            self.bind(name, Space::DATA, value, at);
+        }
+    }
+
+    fn declare_parameters(&mut self, parameters: &[Parameter]) {
+        for parameter in parameters {
+            self.b.declare(parameter.name, parameter.value);
+        }
+    }
+
+    /// Walks a definition's body, and gives what it returns.
+    fn function_body(&mut self, node: Node<'_>, declarator: Node<'_>) -> ExprId {
+        self.in_function(|this| {
+            for part in node
+                .children()
+                .filter(|_| node.kind() == "function_definition")
+            {
+                match part.kind() {
+                    "field_initializer_list" | "compound_statement" | "try_statement" => {
+                        this.statement(part)
+                    }
+                    // The types of the parameters, in the oldest C.
+                    "declaration" if part.range().start > declarator.range().start => {
+                        this.local_declaration(part)
+                    }
+                    _ => {}
+                }
+            }
+        })
+    }
+
+    pub(super) fn in_function(&mut self, walk: impl FnOnce(&mut Self)) -> ExprId {
+        let outer = std::mem::take(&mut self.returns);
+        self.in_block(|this| {
+            (this.at.home, this.at.function) = (Home::Block, this.b.symbol);
+            walk(this);
+        });
+        let returned = std::mem::replace(&mut self.returns, outer);
+        // Every `return` gives the same type, so one that is known speaks for all.
+        let first = returned.into_iter().find(|it| *it != ExprId::UNKNOWN);
+        first.unwrap_or(ExprId::UNKNOWN)
+    }
+
+    pub(super) fn lambda(&mut self, node: Node<'_>) -> ExprId {
+        self.in_block(|this| {
+            let captures = node.field("captures").into_iter().flat_map(Node::children);
+            for capture in captures {
+                if let Some(name) = capture.field("left") {
+                    let value = this.optional(capture.field("right"));
+                    let ty = this.b.like(value);
+                    this.b.declare(name.name(), ty);
+                }
+            }
+            if let Some(list) = node.field("template_parameters") {
+                this.template_parameters(Some(list));
+            }
+            let declarator = node.field("declarator");
+            let parameters = declarator
+                .map(|it| this.parameters(it).list)
+                .unwrap_or_default();
+            this.declare_parameters(&parameters);
+            let written = declarator.and_then(|it| it.child("trailing_return_type")?.first_child());
+            let written = written.map(|it| this.type_specifier(it));
+            let returned = this.in_function(|this| {
+                node.field("body")
+                    .into_iter()
+                    .for_each(|it| this.statement(it))
+            });
+            let decl = this.b.decl(Name::default(), DeclKind::Lambda);
+            this.b
+                .set_signature(decl, parameters, written.unwrap_or(returned));
+            this.b.expr(Expr::Decl(decl))
+        })
+    }
+}
+
+fn body_of(definition: Node<'_>) -> Option<Node<'_>> {
+    definition
+        .field("body")
+        .or(definition.child("try_statement"))
+}
+
+fn is_pure(definition: Node<'_>) -> bool {
+    definition.child("pure_virtual_clause").is_some()
+}

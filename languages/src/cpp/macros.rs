@@ -1,0 +1,205 @@
+//! Directives, and the uses of macros that were cut out of the code.
+//!
+//! A macro is a symbol that is called as a function is. What its body calls, the macro calls.
+
+use rkg_graph::{
+    DeclKind, ExprId, Name, Parameter, ScopeId, SiteKind, Space, SymbolKind, Variadic,
+};
+
+use super::Walker;
+use super::rules::ANYWHERE;
+use super::symbols::Identity;
+use super::tables::INCLUDES;
+use crate::builder::NewSymbol;
+use crate::syntax::{Node, Tree};
+
+impl Walker<'_> {
+    pub(super) fn directives(&mut self, root: Node<'_>) {
+        for node in root.children() {
+            match node.kind() {
+                "preproc_include" => self.include(node),
+                "preproc_def" | "preproc_function_def" => {
+                    self.in_block(|this| this.definition(node))
+                }
+                "ERROR" => self.directives(node),
+                _ => {
+                    if let Some(name) = self.macro_use(node) {
+                        self.macro_call(name);
+                    }
+                }
+            }
+        }
+    }
+
+    fn include(&mut self, node: Node<'_>) {
+        let Some(path) = node.field("path") else {
+            return;
+        };
+        let written = path.text().trim_end_matches(['"', '>']).replace('\\', "/");
+        let Some(name) = written.strip_prefix(['"', '<']) else {
+            return;
+        };
+        let module = self.b.module(&written);
+        self.b
+            .named_site(SiteKind::Import, module, path, name.into());
+        let exposure = self.exposure(path);
+        (self.b).bind(
+            ScopeId::FILE,
+            INCLUDES.into(),
+            Space::TYPE,
+            module,
+            exposure,
+        );
+    }
+
+    fn definition(&mut self, node: Node<'_>) {
+        let Some(name) = node.field("name") else {
+            return;
+        };
+        let (list, body) = (node.field("parameters"), node.field("value"));
+        // `#define stdin stdin` only tells that the name exists.
+        if list.is_none() && body.is_some_and(|body| body.text().trim() == name.text()) {
+            return;
+        }
+        let kind = if list.is_some() {
+            DeclKind::Function
+        } else {
+            DeclKind::Data
+        };
+        let decl = self.b.decl(name.name(), kind);
+        self.bind_decl(decl, Space::MACRO, name);
+        let new = NewSymbol {
+            body: body.filter(|body| list.is_some() || body.text().contains('\n')),
+            ..NewSymbol::new(SymbolKind::Macro, name, node)
+        };
+        self.enter_symbol(decl, new, &Identity::defining("macro"));
+        self.keep_to_file();
+        let symbol = self.b.symbol;
+        let signature = &mut self.b.facts[symbol].signature;
+        signature.truncate(signature.trim_end_matches(['\\', ' ']).len());
+
+        let parameters = self.macro_parameters(list);
+        let value = body.map_or(ExprId::UNKNOWN, |body| self.macro_body(body));
+        match list {
+            Some(_) => self.b.set_signature(decl, parameters, value).lenient = true,
+            None => self.b.facts[decl].value = value,
+        }
+    }
+
+    fn macro_parameters(&mut self, list: Option<Node<'_>>) -> Vec<Parameter> {
+        let mut parameters = Vec::new();
+        let inside = list.map_or("", |it| it.text().trim_matches(['(', ')']));
+        for written in inside
+            .split(',')
+            .map(|it| it.trim_matches(['\\', ' ', '\t', '\r', '\n']))
+        {
+            let name = Name::from(written.trim_end_matches('.'));
+            self.b.declare(name, ExprId::UNKNOWN);
+            parameters.extend((!written.is_empty()).then_some(Parameter {
+                variadic: written.ends_with("...").then_some(Variadic::Positional),
+                ..Parameter::required(name, ExprId::UNKNOWN)
+            }));
+        }
+        parameters
+    }
+
+    /// Walks a body as statements. If it is one expression, gives its value.
+    fn macro_body(&mut self, body: Node<'_>) -> ExprId {
+        self.opened_namespaces(body);
+        let Some(code) = self.repaired.bodies.get(&body.range().start) else {
+            return ExprId::UNKNOWN;
+        };
+        let Some(tree) = body.reparse_repaired(code, "void _(){", ";}") else {
+            return ExprId::UNKNOWN;
+        };
+        let value = tree.walk(|root| {
+            self.in_function(|this| {
+                let block = root.first_child().and_then(|it| it.field("body"));
+                let only =
+                    block.and_then(|it| it.first_child().filter(|_| it.children().count() == 1));
+                match only.filter(|it| it.kind() == "expression_statement") {
+                    Some(statement) => {
+                        let value = this.optional(statement.first_child());
+                        this.returns.push(value);
+                    }
+                    None => this.uses_in(block.unwrap_or(root)),
+                }
+            })
+        });
+        self.b.like(value)
+    }
+
+    /// Walks the code in a macro's body. What it declares is declared only where it is used.
+    fn uses_in(&mut self, node: Node<'_>) {
+        let declares =
+            |it: Node<'_>| it.field("body").is_some() && !it.kind().ends_with("_statement");
+        if !node.descendants().any(declares) {
+            return self.statements(node);
+        }
+        let mut pending = vec![node];
+        while let Some(node) = pending.pop() {
+            match node.kind() {
+                "function_declarator" => {
+                    for parameter in self.parameters(node).list {
+                        self.b.declare(parameter.name, parameter.value);
+                    }
+                }
+                kind if kind.ends_with("_statement") && !node.descendants().any(declares) => {
+                    self.statement(node)
+                }
+                _ => pending.extend(node.children().collect::<Vec<_>>().into_iter().rev()),
+            }
+        }
+    }
+
+    /// What lies in a namespace that a macro opens is read as if it were outside. So the name of
+    /// such a namespace stands for the global one.
+    fn opened_namespaces(&mut self, body: Node<'_>) {
+        let text = body.text();
+        if text.matches('{').count() <= text.matches('}').count() {
+            return;
+        }
+        for head in text.split_inclusive('{').filter(|it| it.ends_with('{')) {
+            let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+            let words = head
+                .split(|letter| !is_in_word(letter))
+                .filter(|it| !it.is_empty());
+            for name in words.skip_while(|word| *word != "namespace").skip(1) {
+                let global = self.module(ANYWHERE, "");
+                self.bind(name.into(), Space::TYPE, global, body);
+            }
+        }
+    }
+
+    pub(super) fn is_macro_use(&self, name: Node<'_>) -> bool {
+        let is_whole = name.role() != "function";
+        is_whole && self.repaired.uses.contains_key(&name.range().start)
+    }
+
+    /// The name that stands in for a macro's use, if the statement is one.
+    pub(super) fn macro_use<'t>(&self, statement: Node<'t>) -> Option<Node<'t>> {
+        let name = statement
+            .first_child()
+            .filter(|_| statement.kind() == "expression_statement");
+        name.filter(|name| name.kind() == "identifier" && self.is_macro_use(*name))
+    }
+
+    /// The use that `name` stands in for, parsed on its own.
+    pub(super) fn reparse_use<'t>(&self, name: Node<'t>) -> Option<Tree<'t>> {
+        let code = self.repaired.uses.get(&name.range().start)?;
+        name.reparse_repaired(code, "int _=", ";")
+    }
+
+    pub(super) fn macro_call(&mut self, name: Node<'_>) -> ExprId {
+        if let Some(tree) = self.reparse_use(name) {
+            tree.walk(|root| self.in_function(|this| _ = this.optional(call_in(root))));
+        }
+        ExprId::UNKNOWN
+    }
+}
+
+pub(super) fn call_in(fragment: Node<'_>) -> Option<Node<'_>> {
+    fragment
+        .descendants()
+        .find(|it| it.kind() == "call_expression")
+}

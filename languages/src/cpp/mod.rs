@@ -1,0 +1,223 @@
+//! C and C++.
+//!
+//! The text is first made fit to parse without a preprocessor (`repair`). Every variable has a
+//! declared type, so nothing is followed through branches. A pointer is a prelude type, and a
+//! reference is the type that it refers to.
+//!
+//! What a file declares in a namespace goes into its *table* for that namespace (`tables`), and a
+//! lookup searches the tables of the files that are included (`rules`, `includes`). A prototype is
+//! joined to its definition by the name that a linker would know it by (`linking`).
+
+mod calls;
+mod classes;
+mod declarations;
+mod declarators;
+mod expressions;
+mod functions;
+mod includes;
+mod linking;
+mod macros;
+mod names;
+mod namespaces;
+mod repair;
+mod rules;
+mod statements;
+mod symbols;
+mod tables;
+mod testing;
+mod types;
+
+use rkg_graph::{
+    DeclId, ExprId, FileFacts, FileRole, Language, Name, Problem, ScopeId, SymbolIndex,
+};
+use rustc_hash::FxHashMap;
+
+use crate::builder::{self, Builder};
+use crate::syntax::{Grammar, LazyGrammar, Tree};
+use crate::{Adapter, FileType, paths};
+use repair::Repaired;
+
+pub(crate) static ADAPTER: Adapter = Adapter {
+    languages: &[Language::C, Language::Cpp],
+    file_type,
+    extract,
+    grammar: |file_type| Some(grammar(file_type == C_SOURCE)),
+    role,
+    rules: &rules::CppRules,
+};
+
+static C: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_c::LANGUAGE));
+static CPP: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE));
+
+const C_SOURCE: FileType = FileType {
+    language: Language::C,
+    syntax: "source",
+};
+const SOURCE: FileType = FileType {
+    language: Language::Cpp,
+    syntax: "source",
+};
+const HEADER: FileType = FileType {
+    syntax: "header",
+    ..SOURCE
+};
+/// A `.h` file, whose words tell which of the two languages it is in.
+const SHARED_HEADER: FileType = FileType {
+    syntax: "shared header",
+    ..SOURCE
+};
+const PRELUDE: FileType = FileType {
+    syntax: "prelude",
+    ..SOURCE
+};
+
+/// The name that constructors are bound under, which no method can have.
+const CONSTRUCTOR: &str = "<init>";
+
+fn file_type(name: &str) -> Option<FileType> {
+    match name.rsplit_once('.')?.1 {
+        "c" => Some(C_SOURCE),
+        "cc" | "cpp" | "cxx" | "c++" => Some(SOURCE),
+        "h" => Some(SHARED_HEADER),
+        "hh" | "hpp" | "hxx" | "h++" | "inl" | "ipp" | "tcc" | "tpp" => Some(HEADER),
+        _ => None,
+    }
+}
+
+fn is_header(path: &str) -> bool {
+    matches!(file_type(path), Some(HEADER | SHARED_HEADER))
+}
+
+fn role(name: &str) -> FileRole {
+    let stem = paths::stem(name);
+    let endings = [
+        "_test",
+        "_tests",
+        "_unittest",
+        "-test",
+        ".test",
+        ".tests",
+        "Test",
+        "Tests",
+    ];
+    let is_test = endings.iter().any(|it| stem.ends_with(it) && stem != *it)
+        || stem.starts_with("test_")
+        || stem.starts_with("test-");
+    if is_test {
+        FileRole::Test
+    } else {
+        FileRole::Source
+    }
+}
+
+fn grammar(is_c: bool) -> &'static Grammar {
+    if is_c { &C } else { &CPP }
+}
+
+fn extract(file_type: FileType, text: &str) -> FileFacts {
+    let is_c = file_type == C_SOURCE || file_type == SHARED_HEADER && !repair::has_cpp_words(text);
+    let repaired = repair::repair(text, is_c);
+    let directives = Tree::parse_repaired(grammar(is_c), text, &repaired.directives);
+    builder::build(parse(text, &repaired, is_c), |builder, root| {
+        let mut walker = Walker {
+            b: builder,
+            text,
+            repaired: &repaired,
+            file_type,
+            is_c,
+            at: Surroundings::FILE,
+            returns: Vec::new(),
+            tables: FxHashMap::default(),
+            twins: FxHashMap::default(),
+        };
+        walker.open_file();
+        let top = (walker.b.scope, walker.at);
+        walker.items(root);
+        (walker.b.scope, walker.at) = top;
+        if let Ok(directives) = &directives {
+            directives.walk(|root| walker.directives(root));
+        }
+        walker.drop_unusual_twins();
+        walker.b
+    })
+}
+
+/// Each grammar reads some C that the other cannot, and a header may be C++ without a word of it.
+fn parse<'s>(text: &'s str, repaired: &Repaired, is_c: bool) -> Result<Tree<'s>, Problem> {
+    let first = Tree::parse_repaired(grammar(is_c), text, &repaired.code)?;
+    if !is_c || first.error_line.is_none() {
+        return Ok(first);
+    }
+    let second = Tree::parse_repaired(&CPP, text, &repaired.code).ok();
+    Ok(second.filter(|it| it.error_line.is_none()).unwrap_or(first))
+}
+
+struct Walker<'s> {
+    b: Builder,
+    text: &'s str,
+    repaired: &'s Repaired,
+    file_type: FileType,
+    is_c: bool,
+    at: Surroundings,
+    /// What the innermost function or lambda returns.
+    returns: Vec<ExprId>,
+    /// By the path of their namespace.
+    tables: FxHashMap<Name, ScopeId>,
+    /// The symbols that a later declaration may be one more place of, by their full names.
+    twins: FxHashMap<(SymbolIndex, String), symbols::Twin>,
+}
+
+/// What is around the current node.
+#[derive(Clone, Copy)]
+struct Surroundings {
+    home: Home,
+    /// The path of the namespace, as in `outer::inner`. Without one, the global namespace.
+    namespace: Option<Name>,
+    /// The classes from the namespace inwards, as a path.
+    classes: Option<Name>,
+    /// Whether it is a namespace without a name.
+    is_anonymous: bool,
+    /// The function or test whose body this is, or else the file.
+    function: SymbolIndex,
+    /// What `*this` is.
+    receiver: ExprId,
+}
+
+impl Surroundings {
+    const FILE: Surroundings = Surroundings {
+        home: Home::Namespace,
+        namespace: None,
+        classes: None,
+        is_anonymous: false,
+        function: SymbolIndex::MODULE,
+        receiver: ExprId::UNKNOWN,
+    };
+}
+
+/// What a declaration becomes a part of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Home {
+    Namespace,
+    Class(DeclId),
+    Block,
+}
+
+impl Walker<'_> {
+    /// Walks code whose variables, scopes and surroundings end with it.
+    fn in_block<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (self.b.scope, self.b.symbol, self.at);
+        let block = self.b.open_block();
+        let walked = walk(self);
+        self.b.close_block(block);
+        (self.b.scope, self.b.symbol, self.at) = outer;
+        walked
+    }
+}
+
+/// `outer::inner`, where either may be empty.
+fn joined(outer: &str, inner: &str) -> Name {
+    match outer.is_empty() || inner.is_empty() {
+        true => Name::from(&format!("{outer}{inner}")),
+        false => Name::from(&format!("{outer}::{inner}")),
+    }
+}

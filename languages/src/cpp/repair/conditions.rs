@@ -1,0 +1,79 @@
+//! Which way an `#if` usually goes: with GCC or Clang on Linux, and no option given.
+//!
+//! Both sides are read whatever the answer. It decides which of two twins is shown, and which side
+//! is kept where the two cannot stand one after the other.
+
+use rustc_hash::FxHashSet;
+
+const MAX_NESTING: usize = 32;
+
+pub(super) struct Macros<'s> {
+    /// By the file itself, so far.
+    pub defined: FxHashSet<&'s str>,
+    pub is_c: bool,
+}
+
+impl Macros<'_> {
+    /// `words` are the tokens of a directive, after its `#`.
+    pub fn hold(&self, words: &[&str]) -> bool {
+        match words {
+            ["ifdef" | "elifdef", name, ..] => self.is_set(name),
+            ["ifndef" | "elifndef", name, ..] => !self.is_set(name),
+            ["if" | "elif", condition @ ..] => self.is_true(condition, 0),
+            _ => true,
+        }
+    }
+
+    fn is_true(&self, words: &[&str], nesting: usize) -> bool {
+        if nesting > MAX_NESTING {
+            return false;
+        }
+        let is_true = |part: &[&str]| self.is_true(part, nesting + 1);
+        let either = split(words, "|");
+        if either.len() > 1 {
+            return either.into_iter().any(is_true);
+        }
+        let both = split(words, "&");
+        if both.len() > 1 {
+            return both.into_iter().all(is_true);
+        }
+        match words {
+            ["!", rest @ ..] => !is_true(rest),
+            ["(", inner @ .., ")"] => is_true(inner),
+            ["defined", "(", name, ..] | ["defined", name, ..] => self.is_set(name),
+            // A version that is set is taken to be the newest.
+            [name, "<", ..] | [name, "=", "=", "0"] => !self.is_set(name),
+            [name, ..] => self.is_set(name),
+            [] => false,
+        }
+    }
+
+    fn is_set(&self, name: &str) -> bool {
+        const PLATFORM: &[&str] = &[
+            "__linux__",
+            "__unix__",
+            "__GNUC__",
+            "__STDC__",
+            "__x86_64__",
+        ];
+        let is_feature = name.contains("HAVE_") || name.contains("_HAS_");
+        let is_standard = name.starts_with("__has_") || name.starts_with("__cpp_");
+        match name {
+            "__cplusplus" => !self.is_c,
+            _ if name.starts_with(|first: char| first.is_ascii_digit()) => name != "0",
+            _ => {
+                is_feature || is_standard || PLATFORM.contains(&name) || self.defined.contains(name)
+            }
+        }
+    }
+}
+
+/// The parts between each `mark` that is outside brackets.
+fn split<'a, 's>(words: &'a [&'s str], mark: &str) -> Vec<&'a [&'s str]> {
+    let mut depth = 0;
+    let parts = words.split(|word| {
+        depth += i32::from(*word == "(") - i32::from(*word == ")");
+        depth == 0 && *word == mark
+    });
+    parts.filter(|part| !part.is_empty()).collect()
+}

@@ -1,0 +1,211 @@
+//! How a name finds its files: among those that the file being resolved includes.
+//!
+//! A namespace is never loaded whole. A file provides a key for each name in its tables, so a
+//! lookup reads only the files that declare the name. As in a compiler, the names in a header mean
+//! what they mean in the translation unit that it is part of.
+//!
+//! A name that no included file declares is sought in the other headers as a last resort: a type
+//! may be only declared forward, and a header may count on what was included before it.
+
+use std::sync::LazyLock;
+
+use rkg_graph::{Key, Language, Name, SymbolId, Visibility};
+use rkg_resolve::{
+    FileRef, Hiding, Located, Module, Nominal, Ranking, Reader, Rules, ScopeRef, Semantics,
+    SourceFile,
+};
+
+use super::tables::{self, USING};
+use super::{includes, is_header, joined, linking};
+use crate::{paths, prelude};
+
+pub(super) struct CppRules;
+
+const SEMANTICS: Semantics = Semantics {
+    constructors: &[super::CONSTRUCTOR],
+    call_member: Some("operator()"),
+    root_type: Some("$Any"),
+    open_globals: true,
+    prototypes: true,
+    nominal: Some(Nominal {
+        array_type: "$Array",
+        void_type: "$void",
+        ranking: Ranking::AsInferred,
+        hiding: Hiding::ByName,
+        read_only: true,
+        explicit_virtuals: true,
+        ..Nominal::PLAIN
+    }),
+    ..Semantics::PLAIN
+};
+
+static PRELUDE: LazyLock<Vec<SourceFile>> = LazyLock::new(|| {
+    const TEXT: &str = concat!(
+        include_str!("prelude/language.hpp"),
+        include_str!("prelude/libc.hpp"),
+        include_str!("prelude/std.hpp"),
+    );
+    prelude::read(super::PRELUDE, &[("prelude", TEXT)])
+});
+
+pub(super) fn prelude_file() -> FileRef<'static> {
+    FileRef(&PRELUDE[0])
+}
+
+/// Starts the path of a namespace as the included files have it.
+pub(super) const INCLUDED: char = '=';
+/// Starts the path of a namespace as the included files have it, or else as any file does.
+pub(super) const ANYWHERE: char = '~';
+
+impl Rules for CppRules {
+    fn semantics(&self) -> &'static Semantics {
+        &SEMANTICS
+    }
+
+    fn prelude(&self) -> &'static [SourceFile] {
+        &PRELUDE
+    }
+
+    fn provides(&self, file: &SourceFile) -> Vec<Key> {
+        let mut keys = vec![includes::name_key(paths::file_name(&file.path))];
+        for (namespace, table) in tables::tables(&file.facts) {
+            keys.push(namespace_key(namespace));
+            let names = file.facts[table].bindings.iter().map(|one| one.name);
+            let names = names.filter(|name| !name.contains(' ') || *name == USING);
+            keys.extend(names.map(|name| name_key(namespace, &name)));
+        }
+        keys.extend(linking::provided_keys(&file.facts));
+        keys
+    }
+
+    fn module<'w>(&self, reader: &mut Reader<'w>, from: ScopeRef<'w>, path: Name) -> Located<'w> {
+        if path.starts_with([INCLUDED, ANYWHERE]) {
+            return namespace(path);
+        }
+        match includes::find(reader, &from.file.path, &path) {
+            Some(file) => Located::Module(Module::of(file.top())),
+            None => Located::External,
+        }
+    }
+
+    fn parts_binding<'w>(
+        &self,
+        reader: &mut Reader<'w>,
+        module: &Module<'w>,
+        name: Name,
+    ) -> Vec<ScopeRef<'w>> {
+        let Some((reach, namespace)) = module.place.split_at_checked(1) else {
+            return Vec::new();
+        };
+        let mut found = included_tables(reader, namespace, name);
+        if found.is_empty() && reach.starts_with(ANYWHERE) && module.parts.is_empty() {
+            found = other_tables(reader, namespace, name);
+        }
+        if found.is_empty() {
+            found = included_tables(reader, namespace, USING.into());
+        }
+        found
+    }
+
+    fn submodule<'w>(
+        &self,
+        reader: &mut Reader<'w>,
+        module: &Module<'w>,
+        name: Name,
+    ) -> Located<'w> {
+        let Some(outer) = module.place.get(1..) else {
+            return Located::Missing;
+        };
+        let path = joined(outer, &name);
+        if tables::table_of(prelude_file().facts(), &path).is_none()
+            && reader.provider_paths(namespace_key(&path)).is_empty()
+        {
+            return Located::Missing;
+        }
+        namespace(Name::from(&format!("{ANYWHERE}{path}")))
+    }
+
+    fn global_scopes<'w>(&self, reader: &mut Reader<'w>, name: Name) -> Vec<ScopeRef<'w>> {
+        other_tables(reader, "", name)
+    }
+
+    fn main_place(&self, reader: &mut Reader<'_>, symbol: SymbolId) -> Option<SymbolId> {
+        linking::main_place(reader, symbol)
+    }
+}
+
+fn namespace<'w>(place: Name) -> Located<'w> {
+    // The prelude's global names come after the repository's, as those of every language do.
+    let prelude = prelude_file();
+    let table = tables::table_of(prelude.facts(), &place[1..]).filter(|_| place.len() > 1);
+    Located::Module(Module {
+        language: Language::Cpp,
+        place,
+        parts: Vec::from_iter(table.map(|id| prelude.scope(id))),
+    })
+}
+
+/// The tables that bind `name` in the translation unit. Those of a usual build displace the rest.
+fn included_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> Vec<ScopeRef<'w>> {
+    let providers = reader.provider_paths(name_key(namespace, &name));
+    if providers.is_empty() {
+        return Vec::new();
+    }
+    let unit = reader.inclusions(includes::translation_unit);
+    let ranked = providers.iter().filter_map(|path| {
+        let rank = *unit.get(path)?;
+        let table = table_in(reader, path, namespace)?;
+        let is_usual = table.get().named(name).iter().any(tables::is_usual);
+        Some(((rank, !is_usual), table))
+    });
+    best(ranked.collect())
+}
+
+/// The nearest tables that bind `name` for other files to use, in headers if any has it.
+fn other_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> Vec<ScopeRef<'w>> {
+    let from = reader.origin().path;
+    let providers = reader.provider_paths(name_key(namespace, &name));
+    let ranked = providers.iter().map(|path| {
+        let distance = usize::MAX - includes::shared_folders(path, &from);
+        ((!is_header(path), distance), path)
+    });
+    let nearest = best(ranked.collect()).into_iter();
+    let mut found: Vec<_> = nearest
+        .filter_map(|path| table_in(reader, path, namespace))
+        .collect();
+    found.retain(|table| {
+        let facts = table.file.facts();
+        table.get().named(name).iter().any(|binding| {
+            let symbol = tables::decl_of(facts, binding.value).and_then(|it| facts[it].symbol);
+            let is_shared = symbol.map_or(is_header(&table.file.path), |symbol| {
+                facts[symbol].visibility == Visibility::Public
+            });
+            is_shared && tables::is_usual(binding)
+        })
+    });
+    // Of several that are equally far, nothing tells which is meant.
+    if found.len() > 1 {
+        found.clear();
+    }
+    found
+}
+
+fn table_in<'w>(reader: &mut Reader<'w>, path: &str, namespace: &str) -> Option<ScopeRef<'w>> {
+    let file = reader.file(path)?;
+    Some(file.scope(tables::table_of(file.facts(), namespace)?))
+}
+
+/// Those with the least rank.
+pub(super) fn best<R: Ord + Copy, T>(ranked: Vec<(R, T)>) -> Vec<T> {
+    let least = ranked.iter().map(|(rank, _)| *rank).min();
+    let kept = ranked.into_iter().filter(|(rank, _)| Some(*rank) == least);
+    kept.map(|(_, one)| one).collect()
+}
+
+fn namespace_key(namespace: &str) -> Key {
+    Key::new("c namespace", &[namespace])
+}
+
+fn name_key(namespace: &str, name: &str) -> Key {
+    Key::new("c name", &[namespace, name])
+}
