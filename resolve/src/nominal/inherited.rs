@@ -36,8 +36,9 @@ impl<'w> Evaluator<'w> {
             }
             let subst = layer.subst.or([(layer.decl, wanted.receiver.clone())]);
             own.ty = self.substitute(&own.ty, &subst);
+            let is_data = |decl: &DeclRef<'w>| decl.get().kind == DeclKind::Data;
             match &own.ty {
-                Ty::Function(overloads) => {
+                Ty::Function(overloads) if !own.decls().iter().all(is_data) => {
                     let visible = overloads.iter().filter(|one| is_visible(one.decl));
                     self.add_unless_hidden(&mut methods, visible, layer.distance);
                 }
