@@ -5,7 +5,7 @@ use rkg_graph::{Argument, Expr, ExprId, Name, Passing, SiteKind, Space};
 use super::Walker;
 use super::declarators::Declared;
 use super::names::{Path, VALUE};
-use super::types::{is_auto, is_primitive};
+use super::types::{POINTEE, is_auto, is_primitive};
 use crate::syntax::Node;
 
 const CASTS: &[&str] = &[
@@ -16,6 +16,10 @@ const CASTS: &[&str] = &[
 ];
 /// The library's functions that call a constructor of their first template argument.
 const MAKER: &str = "$make";
+/// The field of a type that is the namespace around it.
+pub(super) const NAMESPACE: &str = "$namespace";
+/// How many of a call's arguments have their namespaces searched.
+const MAX_NAMESPACES: usize = 2;
 
 impl Walker<'_> {
     pub(super) fn call_expression(&mut self, node: Node<'_>) -> ExprId {
@@ -68,10 +72,40 @@ impl Walker<'_> {
             return ExprId::UNKNOWN;
         };
         let call = self.arguments(callee, list);
+        if let (Expr::Name { name, .. }, Expr::Call { arguments, .. }) =
+            (&self.b.facts[callee], &self.b.facts[call])
+        {
+            let (name, arguments) = (*name, arguments.to_vec());
+            let beside = self.beside_types(name, arguments.iter().map(|it| it.value));
+            if !beside.is_empty() {
+                let choices = [&[callee], &beside[..], &[callee]].concat();
+                let callee = self.b.expr(Expr::FirstKnown(choices.into()));
+                self.b.fill_call(call, callee, arguments);
+            }
+        }
         self.b
             .named_site(SiteKind::Call, call, path.identifier(), path.name());
         self.made_by(call, &path);
         call
+    }
+
+    /// A function's name in the namespaces of its arguments' types, where C++ seeks it too.
+    fn beside_types(&mut self, name: Name, arguments: impl Iterator<Item = ExprId>) -> Vec<ExprId> {
+        if self.is_c || super::repair::is_macro(&name) {
+            return Vec::new();
+        }
+        let may_have_class = |value: &ExprId| !self.is_builtin(*value) || self.is_pointer(*value);
+        let values: Vec<_> = arguments
+            .filter(may_have_class)
+            .take(MAX_NAMESPACES)
+            .collect();
+        let members = values.into_iter().map(|value| {
+            let member = POINTEE.into();
+            let pointee = self.b.expr(Expr::Unwrap { value, member });
+            let namespace = self.b.member(pointee, NAMESPACE, Space::DATA);
+            self.b.member(namespace, name, Space::FUNCTION)
+        });
+        members.collect()
     }
 
     /// `make_unique<T>(a)` constructs a `T`. The prelude marks such functions' results.
@@ -280,7 +314,9 @@ impl Walker<'_> {
         }
         let name = Name::from(&format!("operator{}", sign.kind()));
         if !others.is_empty() && sign.kind() != "=" {
-            let free = self.b.lookup(name, Space::FUNCTION);
+            let mut choices = self.beside_types(name, operands.iter().copied());
+            choices.push(self.b.lookup(name, Space::FUNCTION));
+            let free = self.b.expr(Expr::FirstKnown(choices.into()));
             let call = self.b.call(free, &operands);
             self.b.named_site(SiteKind::Implicit, call, sign, name);
         }
@@ -299,6 +335,14 @@ impl Walker<'_> {
             self.b.named_site(SiteKind::Implicit, call, at, name);
         }
         call
+    }
+
+    /// Whether a value is seen to be a pointer to something that may be a class.
+    fn is_pointer(&self, value: ExprId) -> bool {
+        let facts = &self.b.facts;
+        matches!(facts[value], Expr::Instance(ty)
+            if matches!(&facts[ty], Expr::Apply { arguments, .. }
+                if arguments.iter().any(|it| !self.is_builtin(it.value))))
     }
 
     /// Whether a value is seen to be a number or a pointer, or nothing is known of it.

@@ -4,6 +4,7 @@ use rkg_graph::{
     DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, SiteKind, Space, SymbolKind,
 };
 
+use super::calls::NAMESPACE;
 use super::declarations::Prefix;
 use super::names::Path;
 use super::rules::ANYWHERE;
@@ -76,6 +77,10 @@ impl Walker<'_> {
             }
             let outside = this.b.scope;
             this.b.scope = this.b.member_scope(decl);
+            if !this.is_c {
+                let namespace = this.module(ANYWHERE, &this.namespace());
+                this.hidden_field(decl, NAMESPACE, namespace);
+            }
             if node.kind() == "enum_specifier" {
                 let is_scoped = node.child("class").or(node.child("struct")).is_some();
                 let around = (!is_scoped).then_some((outer.home, outside));
@@ -180,6 +185,18 @@ impl Walker<'_> {
             let source = Parameter::required(Name::default(), receiver);
             self.b.set_signature(copy, vec![source], ExprId::UNKNOWN);
             self.bind_decl_as(CONSTRUCTOR.into(), copy, Space::FUNCTION, body);
+        }
+    }
+
+    /// Gives a class a field that is no symbol, unless it has it already.
+    pub(super) fn hidden_field(&mut self, class: DeclId, name: &str, value: ExprId) {
+        if let Some(members) = self.b.facts[class].members
+            && !(self.b.facts[members].bindings.iter().rev()).any(|it| it.name == name)
+        {
+            let field = self.b.decl(name.into(), DeclKind::Data);
+            self.b.facts[field].value = value;
+            self.b
+                .bind_decl(members, field, Space::DATA, Exposure::OUTWARD);
         }
     }
 

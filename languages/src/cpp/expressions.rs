@@ -101,13 +101,8 @@ impl Walker<'_> {
     pub(super) fn field<'t>(&mut self, node: Node<'t>, space: Space) -> Option<(ExprId, Path<'t>)> {
         let mut of = self.optional(node.field("argument"));
         let path = Path::of(node.field("field")?);
-        match node.field("operator").map_or(".", Node::kind) {
-            "->" => of = self.pointee(of),
-            ".*" => {
-                self.b.read_name(path.last, VALUE);
-                return None;
-            }
-            _ => {}
+        if node.child("->").is_some() {
+            of = self.pointee(of);
         }
         // `a->Base::run()`
         let of = self.qualifier(&path).unwrap_or(of);

@@ -160,34 +160,22 @@ impl Walker<'_> {
             return self.bind_decl_as(CONSTRUCTOR.into(), decl, Space::FUNCTION, at);
         }
         self.bind_decl(decl, Space::FUNCTION, at);
+        if let Some(renamed) = self.repaired.renames.get(&name).filter(|it| **it != name) {
+            self.bind_decl_as(*renamed, decl, Space::FUNCTION, at);
+        }
+        let Home::Class(class) = self.at.home else {
+            return;
+        };
         match name.as_str() {
             "operator->" => {
                 let pointee = self.pointee(result);
-                self.bind_once(POINTEE.into(), pointee, at);
+                self.hidden_field(class, POINTEE, pointee);
             }
-            "operator*" if takes.accepts(Some(0)) => self.bind_once(POINTEE.into(), result, at),
+            "operator*" if takes.accepts(Some(0)) => self.hidden_field(class, POINTEE, result),
             _ if path.last.kind() == "operator_cast" && is_implicit => {
-                self.bind(
-                    Nominal::PLAIN.conversion_member.into(),
-                    Space::DATA,
-                    result,
-                    at,
-                );
+                self.hidden_field(class, Nominal::PLAIN.conversion_member, result);
             }
             _ => {}
-        }
-    }
-
-    fn bind_once(&mut self, name: Name, value: ExprId, at: Node<'_>) {
-        if let Home::Class(class) = self.at.home
-            && let Some(members) = self.b.facts[class].members
-            && !self.b.facts[members]
-                .bindings
-                .iter()
-                .rev()
-                .any(|it| it.name == name)
-        {
-            self.bind(name, Space::DATA, value, at);
         }
     }
 

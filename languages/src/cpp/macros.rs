@@ -3,10 +3,12 @@
 //! A macro is a symbol that is called as a function is. What its body calls, the macro calls.
 
 use rkg_graph::{
-    DeclKind, ExprId, Name, Parameter, ScopeId, SiteKind, Space, SymbolKind, Variadic,
+    DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, ScopeId, SiteKind, Space,
+    SymbolKind, Variadic,
 };
 
 use super::Walker;
+use super::names::VALUE;
 use super::rules::ANYWHERE;
 use super::symbols::Identity;
 use super::tables::INCLUDES;
@@ -61,18 +63,24 @@ impl Walker<'_> {
         if list.is_none() && body.is_some_and(|body| body.text().trim() == name.text()) {
             return;
         }
-        let kind = if list.is_some() {
-            DeclKind::Function
-        } else {
-            DeclKind::Data
+        let other = body.filter(|body| list.is_none() && is_name(body.text().trim()));
+        let kind = match (list, other) {
+            (Some(_), _) => DeclKind::Function,
+            (None, Some(_)) => DeclKind::Alias,
+            (None, None) => DeclKind::Data,
         };
         let decl = self.b.decl(name.name(), kind);
-        self.bind_decl(decl, Space::MACRO, name);
+        self.bind_macro(decl, name, other);
         let new = NewSymbol {
             body: body.filter(|body| list.is_some() || body.text().contains('\n')),
             ..NewSymbol::new(SymbolKind::Macro, name, node)
         };
-        self.enter_symbol(decl, new, &Identity::defining("macro"));
+        // A macro that is defined anew is one symbol.
+        let identity = Identity {
+            is_definition: false,
+            ..Identity::defining("macro")
+        };
+        self.enter_symbol(decl, new, &identity);
         self.keep_to_file();
         let symbol = self.b.symbol;
         let signature = &mut self.b.facts[symbol].signature;
@@ -82,7 +90,23 @@ impl Walker<'_> {
         let value = body.map_or(ExprId::UNKNOWN, |body| self.macro_body(body));
         match list {
             Some(_) => self.b.set_signature(decl, parameters, value).lenient = true,
+            None if other.is_some() => {}
             None => self.b.facts[decl].value = value,
+        }
+    }
+
+    /// A macro that is only the `other` name means all that this name does, as well as itself.
+    fn bind_macro(&mut self, decl: DeclId, name: Node<'_>, other: Option<Node<'_>>) {
+        let (mut value, mut space) = (self.b.expr(Expr::Decl(decl)), Space::MACRO);
+        if let Some(other) = other {
+            let meant = self
+                .b
+                .lookup(other.text().trim().into(), VALUE.with(Space::TYPE));
+            (value, space) = (self.b.union([value, meant]), space.with(Space::TYPE));
+        }
+        match self.repaired.undefined.contains(&name.name()) {
+            true => (self.b).bind(ScopeId::FILE, name.name(), space, value, Exposure::LOCAL),
+            false => self.bind(name.name(), space, value, name),
         }
     }
 
@@ -196,6 +220,13 @@ impl Walker<'_> {
         }
         ExprId::UNKNOWN
     }
+}
+
+fn is_name(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && text
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || letter == '_')
 }
 
 pub(super) fn call_in(fragment: Node<'_>) -> Option<Node<'_>> {

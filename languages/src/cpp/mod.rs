@@ -19,6 +19,7 @@ mod linking;
 mod macros;
 mod names;
 mod namespaces;
+mod problems;
 mod repair;
 mod rules;
 mod statements;
@@ -118,7 +119,11 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
     let is_c = file_type == C_SOURCE || file_type == SHARED_HEADER && !repair::has_cpp_words(text);
     let repaired = repair::repair(text, is_c);
     let directives = Tree::parse_repaired(grammar(is_c), text, &repaired.directives);
-    builder::build(parse(text, &repaired, is_c), |builder, root| {
+    let mut code = parse(text, &repaired, is_c);
+    if let Ok(tree) = &mut code {
+        tree.error_line = problems::first_fault(tree, text, &repaired);
+    }
+    builder::build(code, |builder, root| {
         let mut walker = Walker {
             b: builder,
             text,

@@ -9,7 +9,7 @@
 
 use std::sync::LazyLock;
 
-use rkg_graph::{Key, Language, Name, SymbolId, Visibility};
+use rkg_graph::{Key, Language, Name, Space, SymbolId, Visibility};
 use rkg_resolve::{
     FileRef, Hiding, Located, Module, Nominal, Ranking, Reader, Rules, ScopeRef, Semantics,
     SourceFile,
@@ -70,7 +70,8 @@ impl Rules for CppRules {
         let mut keys = vec![includes::name_key(paths::file_name(&file.path))];
         for (namespace, table) in tables::tables(&file.facts) {
             keys.push(namespace_key(namespace));
-            let names = file.facts[table].bindings.iter().map(|one| one.name);
+            let names = file.facts[table].bindings.iter();
+            let names = names.filter(|one| one.exposure.by_name).map(|one| one.name);
             let names = names.filter(|name| !name.contains(' ') || *name == USING);
             keys.extend(names.map(|name| name_key(namespace, &name)));
         }
@@ -158,10 +159,16 @@ fn included_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> 
         let is_usual = table.get().named(name).iter().any(tables::is_usual);
         Some(((rank, !is_usual), table))
     });
-    best(ranked.collect())
+    let mut ranked: Vec<_> = ranked.collect();
+    // A stand-in for the library's function is there for the platforms that lack it.
+    if namespace.is_empty() && !prelude_file().top().get().named(name).is_empty() {
+        ranked.retain(|(rank, _)| *rank == (includes::USUALLY, false));
+    }
+    best(ranked)
 }
 
-/// The nearest tables that bind `name` for other files to use, in headers if any has it.
+/// The nearest tables that bind `name` for other files to use. That of a source file counts
+/// for its types, or if its own header is included.
 fn other_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> Vec<ScopeRef<'w>> {
     let from = reader.origin().path;
     let providers = reader.provider_paths(name_key(namespace, &name));
@@ -173,6 +180,12 @@ fn other_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> Vec
     let mut found: Vec<_> = nearest
         .filter_map(|path| table_in(reader, path, namespace))
         .collect();
+    // Its header may declare the name by a macro.
+    let unit = reader.inclusions(includes::translation_unit);
+    let has_own_header = |source: &str| {
+        let stem = source.rsplit_once('.').map_or(source, |(stem, _)| stem);
+        unit.contains_key(&Name::from(&format!("{stem}.h")))
+    };
     found.retain(|table| {
         let facts = table.file.facts();
         table.get().named(name).iter().any(|binding| {
@@ -180,7 +193,10 @@ fn other_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> Vec
             let is_shared = symbol.map_or(is_header(&table.file.path), |symbol| {
                 facts[symbol].visibility == Visibility::Public
             });
-            is_shared && tables::is_usual(binding)
+            let path = &table.file.path;
+            let is_reachable =
+                is_header(path) || binding.space == Space::TYPE || has_own_header(path);
+            is_shared && is_reachable && tables::is_usual(binding)
         })
     });
     // Of several that are equally far, nothing tells which is meant.

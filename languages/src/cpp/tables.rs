@@ -138,6 +138,7 @@ impl Walker<'_> {
                 Some(decl) if binding.space == Space::FUNCTION => {
                     Meaning::Overload(facts[decl].symbol)
                 }
+                _ if binding.space.meets(Space::MACRO) => Meaning::Of(Space::MACRO),
                 _ => Meaning::Of(binding.space),
             };
             let usual = bindings.iter().filter(|one| is_usual(one));
@@ -148,8 +149,8 @@ impl Walker<'_> {
                 let is_taken = |meaning| taken.contains(&(one.name, meaning));
                 let is_displaced = is_taken(meaning(one))
                     || is_taken(Meaning::Of(Space::MACRO))
-                    || one.space == Space::MACRO && is_taken(Meaning::Any);
-                is_usual(one) || one.name.contains(' ') || !is_displaced
+                    || one.space.meets(Space::MACRO) && is_taken(Meaning::Any);
+                is_usual(one) || !one.exposure.by_name || one.name.contains(' ') || !is_displaced
             });
             facts[scope].bindings = bindings;
         }

@@ -72,25 +72,35 @@ typedef $char32_t char32_t;
 struct $char8_t : $int { int $complete; $char8_t($Number); };
 typedef $char8_t char8_t;
 
-void *malloc(...); void *calloc(...); void *realloc(...); void *memcpy(...); void *memmove(...);
-void *memset(...); void *memchr(...); void *bsearch(...); void *mmap(...);
-char *strcpy(...); char *strncpy(...); char *strcat(...); char *strchr(...); char *strrchr(...);
-char *strstr(...); char *strdup(...); char *strndup(...); char *strerror(...); char *strtok(...);
-char *getenv(...); char *getcwd(...); char *fgets(...);
-size_t strlen(...); size_t strnlen(...); size_t strspn(...); size_t strcspn(...);
-size_t fread(...); size_t fwrite(...); size_t strftime(...);
-ssize_t read(...); ssize_t write(...); ssize_t send(...); ssize_t recv(...);
-long strtol(...); long atol(...); long ftell(...); long time(...);
-double strtod(...); double atof(...); double floor(...); double ceil(...); double sqrt(...);
-double pow(...); double fabs(...); double log(...); double exp(...);
-int printf(...); int fprintf(...); int sprintf(...); int snprintf(...); int vsnprintf(...);
-int vfprintf(...); int sscanf(...); int puts(...); int fputs(...); int fclose(...);
-int fflush(...); int strcmp(...); int strncmp(...); int strcasecmp(...); int strncasecmp(...);
-int memcmp(...); int atoi(...); int open(...); int close(...); int stat(...); int fstat(...);
-int unlink(...); int remove(...); int rename(...); int mkdir(...); int pipe(...); int socket(...);
-int bind(...); int listen(...); int accept(...); int connect(...); int select(...); int poll(...);
-int wait(...); int kill(...); int getopt(...); int rand(...); int isalpha(...); int isdigit(...);
-int isspace(...); int tolower(...); int toupper(...);
-void free(...); void exit(...); void abort(...); void assert(...); void qsort(...);
-void perror(...);
+void *malloc(...), *calloc(...), *realloc(...), *memcpy(...), *memmove(...), *memset(...),
+  *memchr(...), *memmem(...), *memrchr(...), *bsearch(...), *mmap(...), *dlopen(...), *dlsym(...),
+  *fopen(...), *fdopen(...), *popen(...), *opendir(...), *readdir(...), *gmtime_r(...),
+  *localtime_r(...), *pthread_getspecific(...);
+char *strcpy(...), *strncpy(...), *strcat(...), *strchr(...), *strrchr(...), *strstr(...),
+  *strcasestr(...), *strdup(...), *strndup(...), *strerror(...), *strtok(...), *strtok_r(...),
+  *strsep(...), *strptime(...), *getenv(...), *getcwd(...), *fgets(...), *realpath(...),
+  *basename(...), *dirname(...), *mkdtemp(...), *inet_ntop(...);
+size_t strlen(...), strnlen(...), strspn(...), strcspn(...), fread(...), fwrite(...), strftime(...),
+  strtoul(...), strtoull(...);
+ssize_t read(...), write(...), pread(...), pwrite(...), readv(...), writev(...), send(...),
+  recv(...), getline(...), readlink(...);
+long strtol(...), strtoll(...), atol(...), ftell(...), lseek(...), time(...), timegm(...),
+  sysconf(...), random(...);
+double strtod(...), atof(...), floor(...), ceil(...), round(...), sqrt(...), pow(...), fabs(...),
+  log(...), exp(...);
+int printf(...), fprintf(...), sprintf(...), snprintf(...), asprintf(...), vsnprintf(...),
+  vasprintf(...), vfprintf(...), sscanf(...), puts(...), fputs(...), fclose(...), fflush(...),
+  fileno(...), isatty(...), strcmp(...), strncmp(...), strcasecmp(...), strncasecmp(...),
+  memcmp(...), atoi(...), open(...), close(...), dup(...), dup2(...), access(...), stat(...),
+  lstat(...), fstat(...), fsync(...), ftruncate(...), unlink(...), remove(...), rename(...),
+  mkdir(...), rmdir(...), chdir(...), mkstemp(...), scandir(...), munmap(...), pipe(...),
+  socket(...), bind(...), listen(...), accept(...), connect(...), select(...), poll(...),
+  epoll_create1(...), epoll_ctl(...), epoll_wait(...), inet_pton(...), wait(...), kill(...),
+  getpid(...), getopt(...), getopt_long(...), setenv(...), unsetenv(...), sleep(...), usleep(...),
+  nanosleep(...), gettimeofday(...), clock_gettime(...), rand(...), isalpha(...), isdigit(...),
+  isspace(...), isnan(...), isinf(...), tolower(...), toupper(...), pthread_create(...),
+  pthread_join(...), pthread_once(...), pthread_key_create(...), pthread_setspecific(...),
+  pthread_mutex_init(...), pthread_mutex_destroy(...), pthread_mutex_lock(...),
+  pthread_mutex_unlock(...);
+void free(...), exit(...), abort(...), assert(...), qsort(...), perror(...);
 

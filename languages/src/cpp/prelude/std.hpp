@@ -37,12 +37,14 @@ template <class A, class B> struct pair { A first; B second; };
 template <class A, class B> pair<A, B> make_pair(A first, B second);
 
 template <class T> struct $Iterator { T $pointee; $Iterator operator+(...); T operator[](...); };
+template <class T> struct $Reverse { T $pointee; $Reverse operator+(...); $Iterator<T> base(); };
 template <class T> struct $Range {
   typedef T value_type, reference, const_reference;
   typedef unsigned long size_type;
-  typedef $Iterator<T> iterator, const_iterator, reverse_iterator, const_reverse_iterator;
+  typedef $Iterator<T> iterator, const_iterator;
+  typedef $Reverse<T> reverse_iterator, const_reverse_iterator;
   iterator begin(); iterator end(); iterator cbegin(); iterator cend();
-  iterator rbegin(); iterator rend(); iterator erase(...);
+  reverse_iterator rbegin(); reverse_iterator rend(); iterator erase(...);
   size_t size(); bool empty();
 };
 template <class T> struct $Sequence : $Range<T> {

@@ -27,10 +27,14 @@ impl Code<'_> {
                 "{" if before == "=" || terminator == b',' && before != ")" => {
                     terminators.push(b',')
                 }
-                "{" | "(" => terminators.push(b';'),
+                "{" => terminators.push(b';'),
+                "(" => {
+                    self.comma_assignment(at);
+                    terminators.push(b';');
+                }
                 "}" | ")" => drop(terminators.pop()),
                 // The grammar knows neither `a->*b` nor `a.operator()`.
-                "->" if self.word(at + 1) == "*" => self.disguise(at..at + 2, b".* "),
+                "->" | "." if self.word(at + 1) == "*" => self.blank(at..at + 1),
                 "operator" if matches!(before, "." | "->") => self.disguise_operator(at),
                 _ if !self.is(at, Kind::Word) => {}
                 word => {
@@ -78,7 +82,9 @@ impl Code<'_> {
         let may_be_statement = starts_statement || matches!(before, ")" | "else" | ":" | "do");
         let is_entry = terminator == b',' && before == ",";
         let is_followed = after < rest.end && (self.is(after, Kind::Word) || next == "{");
-        let is_last = next == "}" && terminator == b';' && before != "{";
+        let is_last = next == "}"
+            && terminator == b';'
+            && (before != "{" || self.word(at.wrapping_sub(2)) == ")");
         let lacks_end = (may_be_statement || is_entry)
             && (is_followed && !matches!(next, "and" | "or") || is_last && is_macro);
         if !has_arguments {
@@ -89,12 +95,29 @@ impl Code<'_> {
             }
             return;
         }
-        let is_operand = matches!(before, "=" | "(" | "," | "return") && self.is_c;
-        if is_macro || lacks_end || is_operand || word == "va_arg" {
+        let is_operand = self.is_c
+            && match before {
+                "*" => !self.is(at.wrapping_sub(2), Kind::Word),
+                _ => before == "return" || self.is(at.wrapping_sub(1), Kind::Mark),
+            };
+        if word == "offsetof" {
+            // The grammar knows only its simplest form.
+            self.bytes[self.tokens[at].start] = b'_';
+        }
+        if is_macro
+            || may_be_statement && self.is_c
+            || lacks_end
+            || is_operand
+            || matches!(word, "va_arg" | "offsetof")
+        {
             self.arguments(at + 1);
         }
         if lacks_end {
             self.cut(at, Some(terminator));
+            // The macro stood for an `if`.
+            if next == "{" && self.word(self.past(after)) == "else" {
+                self.blank(self.past(after)..self.past(after) + 1);
+            }
         }
     }
 
@@ -171,13 +194,6 @@ impl Code<'_> {
         let is_odd = |at: usize| self.word(at) == ";" || is_plain(at) && is_plain(at + 1);
         let is_template = last == ">" && range.len() > 3;
         starts_well && (ends_well || is_template) && !self.outer(range).any(is_odd)
-    }
-
-    fn disguise(&mut self, range: Range<usize>, with: &[u8]) {
-        let bytes = &mut self.bytes[self.tokens[range.start].start..self.tokens[range.end - 1].end];
-        if bytes.len() == with.len() {
-            bytes.copy_from_slice(with);
-        }
     }
 
     /// Makes one word of `operator` and its sign.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::conditions::Macros;
 use super::lexer::{self, Kind, Token};
-use super::{Code, blank, words};
+use super::{Code, Repaired, blank, words};
 
 /// How deeply `#if`s are looked into. The sides of deeper ones are all kept.
 const MAX_NESTING: usize = 64;
@@ -20,7 +20,7 @@ struct Branch {
 
 impl Code<'_> {
     /// Leaves in `tokens` what the grammar will see. Returns the `#include`s and `#define`s.
-    pub(super) fn take_directives(&mut self) -> Vec<Token> {
+    pub(super) fn take_directives(&mut self, repaired: &mut Repaired) -> Vec<Token> {
         let mut macros = Macros {
             defined: Default::default(),
             is_c: self.is_c,
@@ -63,13 +63,21 @@ impl Code<'_> {
                         self.end_conditional(&branches, token.start, &mut directives);
                     }
                 }
-                (["define", name, ..], _) => {
+                (["define", name, rest @ ..], _) => {
                     let mut around = open.iter().rev().take(MAX_NESTING);
                     if around.all(|sides| sides.last().is_some_and(|side| side.is_usual)) {
                         macros.defined.insert(name);
+                        if let ([other], Kind::Word) = (rest, parts[parts.len() - 1].kind) {
+                            repaired.renames.insert((*name).into(), (*other).into());
+                        }
                     }
+                    if rest.first() == Some(&"(") && !name.contains(char::is_lowercase) {
+                        self.own_macros.insert(name);
+                    }
+                    repaired.undefined.remove(&(*name).into());
                     directives.push(token);
                 }
+                (["undef", name, ..], _) => _ = repaired.undefined.insert((*name).into()),
                 (["include" | "include_next" | "import", _, ..], _) => directives.push(token),
                 _ => {}
             }

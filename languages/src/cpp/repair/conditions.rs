@@ -56,7 +56,9 @@ impl Macros<'_> {
             "__STDC__",
             "__x86_64__",
         ];
-        let is_feature = name.contains("HAVE_") || name.contains("_HAS_");
+        let is_feature = name
+            .split('_')
+            .any(|part| matches!(part, "HAVE" | "HAS" | "POSIX" | "LINUX"));
         let is_standard = name.starts_with("__has_") || name.starts_with("__cpp_");
         match name {
             "__cplusplus" => !self.is_c,

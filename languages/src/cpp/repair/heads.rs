@@ -60,15 +60,26 @@ impl<'s> Code<'s> {
             return None;
         }
         let ends_line = self.starts_line(after) || next == "}";
+        if has_arguments && matches!(next, ";" | "{") && self.wraps_head(at + 1) {
+            self.blank(at..at + 2);
+            self.blank(after - 1..after);
+            self.specifiers(at + 2..after - 1, class);
+            if next == "{" {
+                self.body(after + 1..self.past(after) - 1, false, 1);
+            }
+            return Some(self.past(after));
+        }
         if !has_arguments {
             let is_apart = self.tokens.get(after).is_none_or(|next| next.breaks > 1);
-            let is_before_use = self.is_macro(after) && self.word(after + 1) == "(";
+            let is_before_use = self.is_macro(after)
+                && (self.word(after + 1) == "(" || class.is_some() && self.starts_line(after + 1));
             let is_lone = is_apart || is_before_use || starts_declaration(next);
             if !(ends_line && is_lone || next == ";" && class.is_some()) {
                 return None;
             }
-            self.blank(at..after);
-            return Some(after);
+            let end = after + usize::from(next == ";");
+            self.blank(at..end);
+            return Some(end);
         }
 
         let is_type = self.is(after, Kind::Word)
@@ -95,6 +106,16 @@ impl<'s> Code<'s> {
             return Some(after + 1);
         }
         Some(after)
+    }
+
+    /// Whether a macro's one argument is a function's head, as in `UNUSED(static int run(void))`.
+    fn wraps_head(&self, open: usize) -> bool {
+        let parts: Vec<_> = self.outer(open + 1..self.past(open) - 1).collect();
+        let is_plain = |at: &usize| self.is(*at, Kind::Word) || self.word(*at) == "*";
+        matches!(&parts[..], [head @ .., name, parameters] if self.word(*parameters) == "("
+            && self.is(*name, Kind::Word)
+            && head.first().is_some_and(|first| self.is(*first, Kind::Word) && self.word(*first) != "new")
+            && head.iter().all(is_plain))
     }
 
     /// Repairs the first declaration in `range`, and returns the position after it.

@@ -10,6 +10,7 @@ mod bodies;
 mod branches;
 mod conditions;
 mod directives;
+mod gaps;
 mod heads;
 mod lexer;
 mod specifiers;
@@ -17,11 +18,13 @@ mod words;
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rkg_graph::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use lexer::{Kind, Token};
 pub(super) use words::is_macro;
 
+#[derive(Default)]
 pub(super) struct Repaired {
     pub code: Vec<u8>,
     pub directives: Vec<u8>,
@@ -29,6 +32,12 @@ pub(super) struct Repaired {
     pub uses: FxHashMap<usize, Vec<u8>>,
     /// The fragments that are bodies, by the offset of their start.
     pub bodies: FxHashMap<usize, Vec<u8>>,
+    /// The macros that the file defines and takes back.
+    pub undefined: FxHashSet<Name>,
+    /// What a usual build makes of a name, by `#define name other`.
+    pub renames: FxHashMap<Name, Name>,
+    /// Whether every bracket of the code has its partner.
+    pub is_balanced: bool,
     /// The sides of `#if` that a usual build leaves out. Sorted, and apart.
     unusual: Vec<Range<usize>>,
 }
@@ -49,18 +58,15 @@ pub(super) fn repair(text: &str, is_c: bool) -> Repaired {
         closers: Vec::new(),
         uses: Vec::new(),
         unusual: Vec::new(),
+        own_macros: FxHashSet::default(),
     };
-    let found = code.take_directives();
-    code.pair_brackets();
+    let mut repaired = Repaired::default();
+    let found = code.take_directives(&mut repaired);
+    code.close_gaps();
+    repaired.is_balanced = code.pair_brackets();
     code.declarations(0..code.tokens.len(), None, 0);
 
-    let mut repaired = Repaired {
-        code: Vec::new(),
-        directives: Vec::new(),
-        uses: FxHashMap::default(),
-        bodies: FxHashMap::default(),
-        unusual: merged(std::mem::take(&mut code.unusual)),
-    };
+    repaired.unusual = merged(std::mem::take(&mut code.unusual));
     code.cut_uses(&mut repaired);
     repaired.code = code.bytes.clone();
     code.write_directives(&found, &mut repaired);
@@ -83,6 +89,8 @@ struct Code<'s> {
     closers: Vec<usize>,
     uses: Vec<Use>,
     unusual: Vec<Range<usize>>,
+    /// Those with parameters that the file defines, and whose spelling does not tell.
+    own_macros: FxHashSet<&'s str>,
 }
 
 /// A macro with its arguments, in a place where the grammar expects no call.
@@ -111,7 +119,9 @@ impl<'s> Code<'s> {
     }
 
     fn is_macro(&self, at: usize) -> bool {
-        self.is(at, Kind::Word) && is_macro(self.word(at))
+        let word = self.word(at);
+        let is_own = || self.word(at + 1) == "(" && self.own_macros.contains(word);
+        self.is(at, Kind::Word) && (is_macro(word) || is_own())
     }
 
     fn starts_line(&self, at: usize) -> bool {
@@ -137,7 +147,9 @@ impl<'s> Code<'s> {
             .take_while(move |at| *at < range.end)
     }
 
-    fn pair_brackets(&mut self) {
+    /// Says whether each has its partner.
+    fn pair_brackets(&mut self) -> bool {
+        let mut is_balanced = true;
         self.closers = (0..self.tokens.len()).collect();
         let mut open: Vec<usize> = Vec::new();
         for at in 0..self.tokens.len() {
@@ -154,11 +166,14 @@ impl<'s> Code<'s> {
             // A brace ends whatever was left open inside it.
             while opener == "{" && open.last().is_some_and(|last| self.word(*last) != "{") {
                 open.pop();
+                is_balanced = false;
             }
-            if let Some(start) = open.pop_if(|last| self.word(*last) == opener) {
-                self.closers[start] = at;
+            match open.pop_if(|last| self.word(*last) == opener) {
+                Some(start) => self.closers[start] = at,
+                None => is_balanced = false,
             }
         }
+        is_balanced && open.is_empty()
     }
 
     fn blank(&mut self, range: Range<usize>) {

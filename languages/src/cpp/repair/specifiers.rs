@@ -48,6 +48,8 @@ impl<'s> Code<'s> {
                 "(" | "[" | "&" => {}
                 word if words::is_suffix(word) => {}
                 "try" | "requires" => break,
+                // `int one(int), other(int);`
+                "," if self.word(at.wrapping_sub(1)) == ")" => return,
                 _ if self.is(at, Kind::Word) => self.blank(at..after),
                 _ => break,
             }
@@ -152,10 +154,16 @@ impl<'s> Code<'s> {
         words::is_type_keyword(word).then_some(at + 1)
     }
 
-    /// `(CALLBACK *name)`
+    /// `(CALLBACK *name)`, and `(name)`.
     fn pointer_declarator(&mut self, open: usize) {
-        if self.is(open + 1, Kind::Word) && self.word(open + 2) == "*" {
-            self.blank(open + 1..open + 2);
+        match self.word(open + 2) {
+            _ if !self.is(open + 1, Kind::Word) => {}
+            "*" => self.blank(open + 1..open + 2),
+            ")" if self.word(open + 3) == "(" => {
+                self.blank(open..open + 1);
+                self.blank(open + 2..open + 3);
+            }
+            _ => {}
         }
     }
 
@@ -177,7 +185,10 @@ impl<'s> Code<'s> {
         }
         let is_macro = end == at + 1 && self.is_macro(at) && Some(name) != class;
         let is_pointer = |at| matches!(self.word(at), "*" | "^");
+        // `Number (name)(int a)` keeps a macro of that name out.
+        let is_shield = !is_macro && self.past(end) == end + 3 && self.word(end + 3) == "(";
         let has_arguments = self.word(end) == "("
+            && !is_shield
             && !(is_pointer(end + 1) || is_pointer(end + 2) && self.word(self.past(end)) == "(");
         if end == at {
             return Ok(at);

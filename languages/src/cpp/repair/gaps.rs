@@ -1,0 +1,76 @@
+//! Sound code that the grammars cannot read, whatever macros there are.
+
+use super::Code;
+use super::lexer::Kind;
+
+/// How far back the `new` of an array of pointers is sought.
+const MAX_TYPE: usize = 16;
+
+impl Code<'_> {
+    /// Drops the tokens that the grammars stumble over, and that say little about names.
+    pub(super) fn close_gaps(&mut self) {
+        let mut kept: Vec<usize> = Vec::with_capacity(self.tokens.len());
+        for at in 0..self.tokens.len() {
+            let (before, next) = (self.word(at.wrapping_sub(1)), self.word(at + 1));
+            let is_surplus = match self.word(at) {
+                // `int (Class::*member)()`
+                "::" if next == "*" => {
+                    while let Some(name) = kept.pop_if(|last| self.is_qualifier(*last)) {
+                        self.blank(name..name + 1);
+                    }
+                    true
+                }
+                // `new Node*[count]`
+                "*" if next == "[" => {
+                    let ty = (at.saturating_sub(MAX_TYPE)..at)
+                        .rev()
+                        .map(|at| self.word(at));
+                    ty.take_while(|word| !matches!(*word, ";" | "=" | "("))
+                        .any(|word| word == "new")
+                }
+                // `enable_if_t<true>* = nullptr`
+                "*" | "&" => next == "=" && !self.touches_next(at) && before != "operator",
+                "const" => before == "new",
+                "typename" => {
+                    matches!(before, "(" | "return") || before == "," && self.is_called(at + 1)
+                }
+                // `"%" PRId64`
+                _ if self.is(at, Kind::Word) && self.is(at.wrapping_sub(1), Kind::Text) => {
+                    let is_last = matches!(next, "," | ")" | ";") || self.is(at + 1, Kind::Text);
+                    is_last && !self.touches_next(at - 1)
+                }
+                _ => false,
+            };
+            match is_surplus {
+                true => self.blank(at..at + 1),
+                false => kept.push(at),
+            }
+        }
+        self.tokens = kept.into_iter().map(|at| self.tokens[at]).collect();
+    }
+
+    fn is_qualifier(&self, at: usize) -> bool {
+        self.word(at) == "::" || self.is(at, Kind::Word) && self.word(at + 1) == "::"
+    }
+
+    fn is_called(&self, name: usize) -> bool {
+        self.word(name + 1) == "::" && self.word(name + 3) == "("
+    }
+
+    fn touches_next(&self, at: usize) -> bool {
+        (self.tokens.get(at + 1)).is_some_and(|next| next.start == self.tokens[at].end)
+    }
+
+    /// `(a = b, c)` is read as three values.
+    pub(super) fn comma_assignment(&mut self, open: usize) {
+        let before = open.wrapping_sub(1);
+        let is_operand =
+            self.is(before, Kind::Mark) && !matches!(self.word(before), ")" | "]" | ">");
+        let assigns = self.word(open + 2) == "=" && self.word(open + 3) != "=";
+        let mut rest = self.outer(open + 3..self.past(open) - 1);
+        if !self.is_c && is_operand && assigns && rest.any(|at| self.word(at) == ",") {
+            drop(rest);
+            self.replace(open + 2, b',');
+        }
+    }
+}
