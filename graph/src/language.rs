@@ -13,6 +13,7 @@ vocabulary! {
         Mojo = "mojo",
         C = "c",
         Cpp = "cpp",
+        FSharp = "fsharp",
         Markdown = "markdown",
         Rst = "rst",
     }

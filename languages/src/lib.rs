@@ -18,6 +18,8 @@ mod docs;
 #[cfg(any(feature = "csharp", feature = "fsharp"))]
 #[allow(dead_code, unused_imports)]
 mod dotnet;
+#[cfg(feature = "fsharp")]
+mod fsharp;
 #[cfg(feature = "go")]
 mod go;
 #[cfg(feature = "java")]
@@ -43,6 +45,8 @@ static ADAPTERS: &[&Adapter] = &[
     &docs::ADAPTER,
     #[cfg(feature = "cpp")]
     &cpp::ADAPTER,
+    #[cfg(feature = "fsharp")]
+    &fsharp::ADAPTER,
     #[cfg(feature = "go")]
     &go::ADAPTER,
     #[cfg(feature = "java")]

@@ -3,7 +3,6 @@
 //! Every step through tree-sitter's own tree is a call into C, and finding a field scans the
 //! children. So the tree is walked once with a cursor, copied into an array, and dropped.
 
-#[allow(dead_code)]
 pub mod draft;
 
 use std::borrow::Cow;
@@ -59,7 +58,6 @@ impl Grammar {
     }
 
     /// A grammar that is a parser of our own.
-    #[allow(dead_code)]
     pub fn own(parse: draft::Parse) -> Grammar {
         Grammar {
             is_docs: |_| false,

@@ -4,18 +4,24 @@
 //! and `Shape.area` in a module beside the type `Shape`. A qualifier's type is the union of its
 //! meanings, in the order that they are tried.
 
-use rkg_graph::{DeclKind, Expr, ExprId, Name, ScopeId, Space};
+use rkg_graph::{DeclKind, Expr, ExprId, Name, ScopeId, Space, SymbolKind};
 
 use crate::evaluate::Evaluator;
 use crate::names::{Access, located};
 use crate::ty::{Origin, Ty, Value};
+use crate::world::DeclRef;
 use crate::{FileRef, ScopeRef};
 
 impl<'w> Evaluator<'w> {
     /// What [`Expr::Qualifier`] means.
     pub fn qualifier(&mut self, file: FileRef<'w>, of: ExprId, with_types: bool) -> Value<'w> {
         let plain = self.value(file, of);
-        let is_data = |decl: &crate::world::DeclRef<'w>| decl.get().kind == DeclKind::Data;
+        let is_data = |decl: &DeclRef<'w>| {
+            decl.get().kind == DeclKind::Data
+                && decl
+                    .symbol()
+                    .is_none_or(|it| it.kind != SymbolKind::Variant)
+        };
         if plain.decls().iter().any(is_data) {
             return plain;
         }
