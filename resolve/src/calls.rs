@@ -202,8 +202,16 @@ impl<'w> Evaluator<'w> {
         }
         let callable = &callee.callable;
         let pairing = pair_arguments(callable, call.arguments);
-        let (lambdas, plain): (Vec<usize>, Vec<usize>) =
+        let (lambdas, mut plain): (Vec<usize>, Vec<usize>) =
             (0..call.arguments.len()).partition(|index| call.lambda(*index).is_some());
+        if callable.is_curried() {
+            // A generic function is applied to what the other arguments show.
+            let facts = callable.decl.file.facts();
+            plain.sort_by_key(|index| {
+                pairing.parameters[*index]
+                    .is_some_and(|it| matches!(facts[it.value], Expr::Decl(_)))
+            });
+        }
         let lambdas = lambdas.into_iter().filter(|index| *index < lambdas_before);
 
         let mut inference = Inference::default();
@@ -223,7 +231,7 @@ impl<'w> Evaluator<'w> {
             };
             let pattern = self.with_bounds(pattern, &callable.subst);
             if pattern.is_generic() {
-                let mut actual = self.ty(call.file, call.arguments[index].value);
+                let mut actual = self.argument_type(callable, call, index);
                 if pairing.parameters[index].is_some_and(|one| one.variadic.is_some()) {
                     actual = self.element_type(&actual).unwrap_or(actual);
                 }
@@ -465,6 +473,9 @@ impl<'w> Evaluator<'w> {
     }
 
     pub fn parameter_of(&mut self, function: &Ty<'w>, index: usize) -> Ty<'w> {
+        if self.overloads_differ(function, index) {
+            return Ty::Unknown;
+        }
         for callee in self.overloads_of(function) {
             let Some(signature) = callee.callable.signature() else {
                 continue;

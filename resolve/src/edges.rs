@@ -200,7 +200,7 @@ impl<'w> Evaluator<'w> {
         let mut passing = call.arguments.iter().map(|argument| argument.passing);
         let is_countable = !passing.any(|one| one == Passing::Spread);
         let is_exact = skips_overrides(call, &selection);
-        let flaw = argument_flaw(&selection, call);
+        let flaw = argument_flaw(&selection, call).filter(|_| !self.may_pass_tuple(call));
         for edge in &mut edges {
             edge.arguments = u16::try_from(call.arguments.len())
                 .ok()

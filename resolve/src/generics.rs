@@ -22,6 +22,10 @@ impl<'w> Inference<'w> {
         self.found.into_iter().collect()
     }
 
+    pub fn so_far(&self) -> Subst<'w> {
+        self.found.iter().cloned().collect()
+    }
+
     /// Lets a parameter that has an answer stand for `actual` as well.
     pub fn widen(&mut self, var: DeclRef<'w>, actual: Ty<'w>) {
         if let Some((_, known)) = self.found.iter_mut().find(|(other, _)| *other == var) {
@@ -277,6 +281,10 @@ impl<'w> Evaluator<'w> {
                 for (pattern, part) in patterns.iter().zip(parts.iter()) {
                     self.unify(pattern, part, inference);
                 }
+            }
+            _ if self.unify_curried(pattern, actual, inference) => {}
+            (Ty::Instance(..), Ty::Function(_)) if let Some(source) = self.quoted_type(pattern) => {
+                self.unify(&source, actual, inference)
             }
             (Ty::Function(_), _) | (Ty::Instance(..), Ty::Function(_)) => {
                 let wanted = self.result_of(pattern);

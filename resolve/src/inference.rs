@@ -1,5 +1,6 @@
 //! What languages of the ML family leave unwritten: the rest of a curried function that has had
-//! some of its arguments, and a type that any of several uses may show.
+//! some of its arguments, a tuple that is several arguments, and a type that any of several uses
+//! may show.
 
 use std::cmp::Ordering;
 use std::rc::Rc;
@@ -7,15 +8,21 @@ use std::rc::Rc;
 use rkg_graph::{DeclKind, ExprId};
 
 use crate::FileRef;
+use crate::calls::Call;
 use crate::evaluate::Evaluator;
+use crate::generics::Inference;
 use crate::ty::{Callable, Ty, Value};
 
 impl<'w> Callable<'w> {
+    pub fn is_curried(&self) -> bool {
+        self.signature().is_some_and(|it| it.is_curried)
+    }
+
     /// How `count` arguments compare with those that it waits for, if it is curried.
     fn saturation(&self, count: usize) -> Ordering {
-        match self.signature() {
-            Some(signature) if signature.is_curried => count.cmp(&self.parameters().len()),
-            _ => Ordering::Equal,
+        match self.is_curried() {
+            true => count.cmp(&self.parameters().len()),
+            false => Ordering::Equal,
         }
     }
 
@@ -47,6 +54,97 @@ impl<'w> Evaluator<'w> {
             Ty::Function(next) => next[0].partly_applied(surplus).unwrap_or(Ty::Unknown),
             _ => Ty::Unknown,
         }
+    }
+
+    /// Infers from a function that is given for the curried `wanted`: from its parameters where they
+    /// are plain, and from what it makes of the arguments that it will get. Says whether it applied.
+    pub fn unify_curried(
+        &mut self,
+        wanted: &Ty<'w>,
+        given: &Ty<'w>,
+        inference: &mut Inference<'w>,
+    ) -> bool {
+        let (Ty::Function(wanted_all), Ty::Function(overloads)) = (wanted, given) else {
+            return false;
+        };
+        let ([pattern], [function]) = (&wanted_all[..], &overloads[..]) else {
+            return false;
+        };
+        if !pattern.is_curried() {
+            return false;
+        }
+        let (count, known) = (pattern.parameters().len(), inference.so_far());
+        let mut own = Inference::default();
+        if function.is_curried() || function.parameters().len() == count {
+            for (passed, taken) in pattern.parameters().iter().zip(function.parameters()) {
+                let passed = self.in_callable(pattern, passed.value);
+                let taken = self.in_callable(function, taken.value);
+                if taken.is_generic() {
+                    let passed = self.substitute(&passed, &known);
+                    self.unify(&taken, &passed, &mut own);
+                } else {
+                    self.unify(&passed, &taken, inference);
+                }
+            }
+        }
+        let result = self.result_of(wanted);
+        if result.is_generic() {
+            let made = function
+                .partly_applied(count)
+                .unwrap_or_else(|| self.result_of(given));
+            let open = self.type_parameters(function.decl).into_iter();
+            let made = self.substitute(
+                &made,
+                &own.into_subst().or(open.map(|var| (var, Ty::Unknown))),
+            );
+            let made = self.with_surplus(made, function, count);
+            self.unify(&result, &made, inference);
+        }
+        true
+    }
+
+    fn has_tupled_arguments(&self) -> bool {
+        self.semantics()
+            .nominal
+            .is_some_and(|it| it.tupled_arguments)
+    }
+
+    /// The type of an argument. Where several go to one parameter, it is the tuple of them all.
+    pub fn argument_type(
+        &mut self,
+        callable: &Callable<'w>,
+        call: Call<'w>,
+        index: usize,
+    ) -> Ty<'w> {
+        let is_packed = self.has_tupled_arguments()
+            && !callable.is_curried()
+            && call.arguments.len() > 1
+            && matches!(callable.parameters(), [only] if only.variadic.is_none());
+        if !is_packed {
+            return self.ty(call.file, call.arguments[index].value);
+        }
+        let parts = call.arguments.iter().map(|it| self.ty(call.file, it.value));
+        Ty::Tuple(parts.collect())
+    }
+
+    /// Whether the call's one argument may be a tuple that stands for several.
+    pub fn may_pass_tuple(&mut self, call: Call<'w>) -> bool {
+        self.has_tupled_arguments()
+            && matches!(call.arguments, [only] if !matches!(self.ty(call.file, only.value), Ty::Instance(..) | Ty::Function(_)))
+    }
+
+    /// Whether `function` has overloads that differ in their parameter at `index`, which then says
+    /// nothing of a variable that is passed to it.
+    pub fn overloads_differ(&mut self, function: &Ty<'w>, index: usize) -> bool {
+        if !self.has_tupled_arguments() {
+            return false;
+        }
+        let mut types = Vec::new();
+        for callee in self.overloads_of(function) {
+            let parameter = callee.callable.parameters().get(index);
+            types.extend(parameter.map(|it| self.in_callable(&callee.callable, it.value)));
+        }
+        types.windows(2).any(|pair| pair[0] != pair[1])
     }
 
     pub fn first_known(&mut self, file: FileRef<'w>, choices: &[ExprId]) -> Value<'w> {

@@ -1,6 +1,8 @@
 //! `let` in modules, classes and functions, `val` in signatures, and active patterns.
 
-use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Space, SymbolKind, Visibility};
+use rkg_graph::{
+    Decl, DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolKind, Visibility,
+};
 
 use super::Walker;
 use super::names::{self, plain};
@@ -82,7 +84,13 @@ impl Walker {
             true => part.unwrap_or(SymbolKind::Function),
             false => kind_of_value(node, level),
         };
-        let symbol = self.new_symbol(decl, NewSymbol::new(kind, name, node), "");
+        // With a capital, it may share its name with a type.
+        let distinction = if names::is_capitalised(&plain(name)) {
+            "let"
+        } else {
+            ""
+        };
+        let symbol = self.new_symbol(decl, NewSymbol::new(kind, name, node), distinction);
         if level != Level::Module {
             self.b.facts[symbol].visibility = Visibility::File;
         }
@@ -270,6 +278,22 @@ impl Walker {
         let extension = self.b.decl(Name::default(), DeclKind::Extension);
         self.b.facts[extension].value = receiver.value;
         (method.owner, method.is_static) = (Some(extension), false);
+        // One parameter that is a tuple takes its parts as arguments too.
+        let mut spread = method.clone();
+        if let Some(signature) = &mut spread.signature
+            && let [only] = signature.parameters[..]
+            && let Expr::Tuple(parts) = &self.b.facts[only.value]
+        {
+            signature.parameters = parts
+                .iter()
+                .map(|it| Parameter::required(Name::default(), *it))
+                .collect();
+            self.define_extension(spread);
+        }
+        self.define_extension(method);
+    }
+
+    fn define_extension(&mut self, method: Decl) {
         let (name, decl) = (method.name, self.b.decl(method.name, DeclKind::Function));
         self.b.facts[decl] = method;
         let value = self.b.expr(Expr::Decl(decl));

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use rkg_graph::{Argument, Expr, ExprId, Name, Passing, SiteKind, Space};
+use rkg_graph::{Argument, Expr, ExprId, Passing, SiteKind, Space};
 
 use super::Walker;
-use super::expressions::operator;
 use super::names::{is_capitalised, last_name, plain};
+use super::operators::operator;
 use super::patterns::without_brackets;
 use super::signatures::Style;
 use crate::syntax::Node;
@@ -28,7 +28,7 @@ impl<'t> Operand<'t> {
     }
 
     /// Whether it may need what the call expects of it.
-    fn is_lambda(self) -> bool {
+    pub fn is_lambda(self) -> bool {
         self.node().is_some_and(holds_lambda)
     }
 }
@@ -140,7 +140,6 @@ impl Walker {
                 operands.iter().map(|it| (*it, Passing::Positional)),
                 site,
             );
-            self.note_arguments(call);
             return call;
         };
         // A library's bare name with a capital is a class, and the resolver takes this for a type.
@@ -200,15 +199,6 @@ impl Walker {
                 operands.iter().map(|it| (*it, Passing::Positional)),
                 None,
             ),
-        }
-    }
-
-    /// A variable that is passed to a function has the type of its parameter.
-    fn note_arguments(&mut self, call: ExprId) {
-        if let Expr::Call { callee, arguments } = self.b.facts[call].clone() {
-            for (index, argument) in arguments.iter().enumerate() {
-                self.note(argument.value, |this| this.parameter_of(callee, index));
-            }
         }
     }
 
@@ -308,6 +298,13 @@ impl Walker {
                 }
             };
         }
+        // A variable that is passed has the type of the parameter.
+        let positional = arguments
+            .iter()
+            .take_while(|it| it.passing == Passing::Positional);
+        for (index, argument) in positional.enumerate() {
+            self.note(argument.value, |this| this.parameter_of(callee, index));
+        }
         self.b.fill_call(call, callee, arguments);
         if let Some(at) = site {
             self.b.named_site(SiteKind::Call, call, at, plain(at));
@@ -336,36 +333,5 @@ impl Walker {
                 self.call(class, operands.into_iter(), Some(name))
             }
         };
-    }
-
-    /// An operator that the language does not define: a function in scope, or else a static member
-    /// of an operand's type.
-    pub(super) fn custom_operator(
-        &mut self,
-        sign: Node<'_>,
-        name: Name,
-        sides: [Option<Node<'_>>; 2],
-    ) -> ExprId {
-        let function = self.value_named(name);
-        let mut choices = vec![function];
-        let mut operands = Vec::new();
-        for side in sides.into_iter().flatten().map(Operand::Written) {
-            operands.push(match side.node().filter(|_| !side.is_lambda()) {
-                Some(node) => {
-                    let value = self.expression(node);
-                    let class = self.b.type_of(value);
-                    choices.push(self.b.member(class, name, Space::VALUE));
-                    Operand::Value(value)
-                }
-                None => side,
-            });
-        }
-        choices.push(function);
-        let callee = self.first_known(&choices);
-        self.call(
-            callee,
-            operands.into_iter().map(|it| (it, Passing::Positional)),
-            Some(sign),
-        )
     }
 }

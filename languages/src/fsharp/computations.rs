@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use rkg_graph::{Expr, ExprId, Passing, SiteKind, Space};
 
 use super::Walker;
+use super::bindings::Level;
 use super::calls::spine;
 use super::names::{self, plain};
 use super::types::SEQUENCE;
@@ -78,7 +79,7 @@ impl Walker {
         self.in_block(|this| {
             for statement in body.children() {
                 match statement.kind() {
-                    "let" => this.bindings(statement, super::bindings::Level::Local),
+                    "let" => this.bindings(statement, Level::Local),
                     _ => _ = this.statement(statement, each),
                 }
             }

@@ -8,7 +8,7 @@ use rkg_graph::{
 use super::members::{Host, Placement};
 use super::names::{self, last_name, plain};
 use super::patterns::PAYLOAD;
-use super::signatures::parts;
+use super::signatures::{Style, parts};
 use super::symbols::has_attribute;
 use super::types::{type_parameters, variable_name};
 use super::{PRELUDE, Walker};
@@ -253,7 +253,7 @@ impl Walker {
     fn delegate(&mut self, decl: DeclId, node: Node<'_>) {
         let invoke = self.b.decl("Invoke".into(), DeclKind::Function);
         self.b.facts[invoke].is_abstract = true;
-        let header = self.header(node, super::signatures::Style::Method, ExprId::UNKNOWN);
+        let header = self.header(node, Style::Method, ExprId::UNKNOWN);
         let result = self.written_result(node);
         let types: Vec<_> = header.parameters.iter().map(|it| it.value).collect();
         let function = Parameter::required(Name::default(), self.curried_type(&types, result));

@@ -4,19 +4,15 @@ use rkg_graph::{DeclKind, Expr, ExprId, Name, Parameter, SiteKind, Space};
 
 use super::Walker;
 use super::bindings::Level;
-use super::calls::Operand;
 use super::names::{last_name, plain};
-use super::patterns::{Variables, without_brackets};
+use super::operators::operator;
+use super::patterns::Variables;
 use super::symbols::string_text;
 use super::types::{ARRAY, BOOLEAN, LIST, SEQUENCE, STRING, UNIT};
 use crate::syntax::Node;
 
 /// How many branches are asked for the type that all of them have.
 const MAX_BRANCHES: usize = 4;
-
-pub(super) fn operator(node: Node<'_>) -> &str {
-    node.field("operator").map_or("", Node::text)
-}
 
 impl Walker {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
@@ -59,6 +55,7 @@ impl Walker {
             "infix" => self.infix(node, expected),
             "prefix" => self.prefix(node),
             "index" => self.index(node),
+            "dynamic" => self.dynamic(node),
             "lambda" | "function" => self.lambda(node, expected),
             "record" | "anonymous_record" => self.record(node, expected),
             "object" => self.object(node),
@@ -235,7 +232,7 @@ impl Walker {
         }
     }
 
-    fn lambda(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
+    pub(super) fn lambda(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
         let (mut parameters, result) = self.lambda_parts(node, expected, false);
         // The call that it is an argument of can use only the types that are written.
         for parameter in &mut parameters {
@@ -296,112 +293,6 @@ impl Walker {
             "index" => self.index(node),
             _ => self.used(node),
         }
-    }
-
-    /// What the functions that `node` composes make of `value`. One that is only named is not
-    /// called here.
-    fn composed(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
-        let node = without_brackets(node);
-        match (operator(node), node.first_child(), node.field("right")) {
-            (">>", Some(first), Some(second)) | ("<<", Some(second), Some(first)) => {
-                let between = self.composed(first, value);
-                self.composed(second, between)
-            }
-            _ => {
-                let is_named = last_name(node).is_some();
-                let kind = if is_named {
-                    SiteKind::Read
-                } else {
-                    SiteKind::Call
-                };
-                self.application(node, vec![Operand::Value(value)], kind)
-            }
-        }
-    }
-
-    fn infix(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
-        let (Some(left), Some(sign)) = (node.first_child(), node.field("operator")) else {
-            return ExprId::UNKNOWN;
-        };
-        let right = node.field("right");
-        match sign.text() {
-            "|>" | "<|" | "||>" | "<||" | "|||>" | "<|||" if right.is_some() => {
-                self.application(node, Vec::new(), SiteKind::Call)
-            }
-            ">>" | "<<" if right.is_some() => self.lambda(node, expected),
-            "<-" => self.assignment(left, right),
-            "=" | "<>" | "<" | ">" | "<=" | ">=" | "&&" | "||" | ":=" | "&" | "or" => {
-                self.expression(left);
-                self.optional(right);
-                self.b.builtin_instance(BOOLEAN, &[])
-            }
-            "::" => {
-                let (head, tail) = (self.expression(left), self.optional(right));
-                let list = self.b.builtin_instance(LIST, &[head]);
-                self.note(tail, |_| list);
-                list
-            }
-            "+" | "-" | "*" | "/" | "%" | "**" | "@" | "^" | "&&&" | "|||" | "^^^" | "<<<"
-            | ">>>" => {
-                let (value, _) = (self.expression(left), self.optional(right));
-                let overload = self.b.member(value, sign.name(), Space::VALUE);
-                self.b.site(SiteKind::Implicit, overload, sign);
-                self.unnamed(value)
-            }
-            _ => self.custom_operator(sign, sign.name(), [Some(left), right]),
-        }
-    }
-
-    fn prefix(&mut self, node: Node<'_>) -> ExprId {
-        let operand = node.first_child();
-        match node.field("operator") {
-            Some(sign)
-                if sign.text().starts_with(['!', '~']) && !matches!(sign.text(), "!" | "~~~") =>
-            {
-                self.custom_operator(sign, sign.name(), [operand, None])
-            }
-            sign => {
-                let value = self.optional(operand);
-                let value = match sign.map_or("", Node::text) {
-                    "!" => self.b.member(value, "Value", Space::DATA),
-                    "%" | "%%" => ExprId::UNKNOWN,
-                    _ => value,
-                };
-                self.unnamed(value)
-            }
-        }
-    }
-
-    fn assignment(&mut self, target: Node<'_>, source: Option<Node<'_>>) -> ExprId {
-        let place = self.named(target, Space::DATA);
-        if let Some(source) = source {
-            let value = self.expecting(source, place);
-            self.note(place, |this| this.b.like(value));
-            if let Some(name) = last_name(target).filter(|_| !self.is_variable(target)) {
-                self.b.store(source, value, place);
-                self.b.named_site(SiteKind::Write, place, name, plain(name));
-            }
-        }
-        self.b.builtin_instance(UNIT, &[])
-    }
-
-    fn index(&mut self, node: Node<'_>) -> ExprId {
-        let (Some(object), Some(index)) = (node.first_child(), node.field("index")) else {
-            return ExprId::UNKNOWN;
-        };
-        // `f[a; b]` applies `f` to a list.
-        if node.child(".").is_none() && index.children().nth(1).is_some() {
-            return self.application(object, vec![Operand::Written(index)], SiteKind::Call);
-        }
-        let of = self.expression(object);
-        let key = self.block(index, ExprId::UNKNOWN);
-        if index.child("range").is_some() {
-            return self.unnamed(of);
-        }
-        let item = self.b.member(of, "Item", Space::VALUE);
-        self.b
-            .named_site(SiteKind::Implicit, item, index, "Item".into());
-        self.b.call(item, &[key])
     }
 
     fn cast(&mut self, node: Node<'_>) -> ExprId {

@@ -13,6 +13,7 @@ mod members;
 mod modules;
 mod names;
 mod namespaces;
+mod operators;
 mod order;
 mod parser;
 mod patterns;

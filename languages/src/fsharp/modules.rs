@@ -266,6 +266,11 @@ impl Walker {
     }
 
     fn reopen(&mut self, namespace: &str) {
+        // A module may have the same path.
+        let (outer, last) = namespace.rsplit_once('.').unwrap_or(("", namespace));
+        let outer = self.b.module(&format!("{OTHER_FILES}{outer}"));
+        let module = self.b.member(outer, last, Space::QUALIFIER);
+        self.bring_in(module);
         let others = self.b.module(&format!("{OTHER_FILES}{namespace}"));
         self.bring_in(others);
     }

@@ -1,6 +1,6 @@
 //! Names: how they are spelt, bound and looked up, alone and after dots.
 
-use rkg_graph::{Exposure, Expr, ExprId, Name, Space};
+use rkg_graph::{Exposure, Expr, ExprId, Name, SiteKind, Space, SymbolKind};
 
 use super::{PRELUDE, Walker};
 use crate::syntax::Node;
@@ -111,16 +111,30 @@ impl Walker {
     }
 
     /// Of two values with one name, such as the cases of two unions, only the later is exported.
+    /// What `let` binds hides a case or a constructor, wherever that stands.
     fn export(&mut self, name: Name, space: Space, value: ExprId) {
         let scope = self.container.members;
         let next = self.b.facts[scope].bindings.len();
         let is_pooled = space == Space::EXTENSION || space == Space::QUALIFIER;
         match *self.exports.entry((scope, name, space)).or_insert(next) {
             earlier if earlier < next && !is_pooled => {
-                self.b.facts[scope].bindings[earlier].value = value;
+                let other = self.b.facts[scope].bindings[earlier].value;
+                if self.is_let(value) || !self.is_let(other) {
+                    self.b.facts[scope].bindings[earlier].value = value;
+                }
             }
             _ => self.b.bind(scope, name, space, value, Exposure::OUTWARD),
         }
+    }
+
+    fn is_let(&self, value: ExprId) -> bool {
+        let facts = &self.b.facts;
+        let Expr::Decl(decl) = facts[value] else {
+            return false;
+        };
+        let kind = facts[decl].symbol.map(|symbol| facts[symbol].kind);
+
+        facts[decl].owner.is_none() && !kind.is_some_and(SymbolKind::is_type)
     }
 
     /// A name as the scopes have it, whatever local variables there are.
@@ -239,7 +253,8 @@ impl Walker {
 
     /// The prelude has no namespaces, so `System.String` is its `String`.
     fn or_from_prelude(&mut self, path: Node<'_>, value: ExprId, key: Name) -> ExprId {
-        if !path.text().starts_with("System.") || !is_capitalised(&key) {
+        let roots = ["System.", "FSharp.", "Microsoft.FSharp.", "Quotations."];
+        if !roots.iter().any(|root| path.text().starts_with(root)) || !is_capitalised(&key) {
             return value;
         }
         let builtin = self.b.builtin(&key);
@@ -252,8 +267,7 @@ impl Walker {
 
     /// A site for a use of `value` at the identifier `at`.
     pub(super) fn read(&mut self, value: ExprId, at: Node<'_>) -> ExprId {
-        self.b
-            .named_site(rkg_graph::SiteKind::Read, value, at, plain(at));
+        self.b.named_site(SiteKind::Read, value, at, plain(at));
         value
     }
 

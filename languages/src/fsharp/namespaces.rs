@@ -29,6 +29,7 @@ const SEMANTICS: Semantics = Semantics {
         array_type: ARRAY,
         void_type: UNIT,
         explicit_interfaces: true,
+        tupled_arguments: true,
         ..Nominal::PLAIN
     }),
     ..Semantics::PLAIN

@@ -1,7 +1,7 @@
 //! The tests of xUnit, NUnit, MSTest and FsCheck, which have attributes, and those of Expecto,
 //! which are values with titles.
 
-use rkg_graph::{DeclId, DeclKind, ExprId, Name, Space, SymbolKind};
+use rkg_graph::{DeclId, DeclKind, ExprId, Name, SiteKind, Space, SymbolKind};
 
 use super::Walker;
 use super::calls::Operand;
@@ -60,7 +60,7 @@ impl Walker {
                 None => self.value_named(source.into()),
             };
             self.b
-                .named_site(rkg_graph::SiteKind::Read, value, part, source.into());
+                .named_site(SiteKind::Read, value, part, source.into());
         }
     }
 

@@ -66,6 +66,9 @@ impl<'w> Evaluator<'w> {
         let (Some(declared), Some(written)) = (method.signature(), lambda.signature()) else {
             return Fit::Maybe;
         };
+        if method.is_curried() && lambda.is_curried() {
+            return self.first_parameter_fit(&method, lambda);
+        }
         if let Some(call) = Call::at(lambda.decl.file, written.result)
             && call.is_reference()
         {
@@ -81,6 +84,36 @@ impl<'w> Evaluator<'w> {
         let has_arity = written.lenient || (taken - optional..=taken).contains(&given);
         let lacks_result = self.gives_result(lambda) == Some(false) && self.wants_result(wanted);
         Fit::certain(has_arity && !lacks_result)
+    }
+
+    /// Curried functions have no arity to tell them apart, so their first parameters do.
+    fn first_parameter_fit(&mut self, wanted: &Callable<'w>, given: &Callable<'w>) -> Fit {
+        let (Some(passed), Some(taken)) = (wanted.parameters().first(), given.parameters().first())
+        else {
+            return Fit::Maybe;
+        };
+        let passed = self.in_callable(wanted, passed.value);
+        match (&passed, self.in_callable(given, taken.value)) {
+            (Ty::Instance(..), taken @ Ty::Instance(..)) => self
+                .guarded(|this| this.is_assignable(&taken, &passed))
+                .unwrap_or(Fit::Maybe),
+            (Ty::Instance(..), Ty::Var(_)) => Fit::Maybe,
+            (_, Ty::Unknown) if self.is_void(&passed) => Fit::Maybe,
+            _ => Fit::Yes,
+        }
+    }
+
+    /// For a type that is made from any one value, as a quotation is, the type of that value.
+    pub fn quoted_type(&mut self, ty: &Ty<'w>) -> Option<Ty<'w>> {
+        let (Ty::Instance(decl, subst), true) = (ty, self.nominal().tupled_arguments) else {
+            return None;
+        };
+        let name = self.nominal().converter_member.into();
+        let converter = self.own_member(*decl, name, Space::FUNCTION);
+        let source = converter
+            .exists()
+            .then(|| self.parameter_of(&converter.ty, 0))?;
+        Some(self.substitute(&source, subst))
     }
 
     /// Whether the method that is referred to can be given `count` values.

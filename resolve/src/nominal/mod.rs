@@ -48,6 +48,9 @@ pub struct Nominal {
     pub hiding: Hiding,
     /// Whether a value has an interface's members only once it is cast to the interface.
     pub explicit_interfaces: bool,
+    /// Whether a method's arguments are one tuple, so that a tuple may be passed for several and
+    /// several for one. A variable's type may then be inferred from the parameter that it is passed to.
+    pub tupled_arguments: bool,
     /// Whether methods are overloaded by their receiver's being [read-only](READ_ONLY).
     pub read_only: bool,
     /// Whether a method is overridden only if it is marked `is_abstract`, or itself overrides one.
@@ -67,6 +70,7 @@ impl Nominal {
         ranking: Ranking::AsDeclared,
         hiding: Hiding::BySignature,
         explicit_interfaces: false,
+        tupled_arguments: false,
         read_only: false,
         explicit_virtuals: false,
     };

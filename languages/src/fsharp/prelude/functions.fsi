@@ -12,6 +12,20 @@ val min: 'T -> 'T -> 'T
 val max: 'T -> 'T -> 'T
 val ignore: 'T -> unit
 val not: bool -> bool
+val isNull: 'T -> bool
+val hash: 'T -> int
+val compare: 'T -> 'T -> int
+val nameof: 'T -> string
+val abs: 'T -> 'T
+val char: 'T -> char
+val byte: 'T -> byte
+val decimal: 'T -> decimal
+val enum<'T> : int -> 'T
+val tryUnbox<'T> : obj -> 'T option
+val sprintf: 'F -> 'T
+val printf: 'F -> 'T
+val printfn: 'F -> 'T
+val eprintfn: 'F -> 'T
 val box: 'T -> obj
 val unbox<'T> : obj -> 'T
 val typeof<'T> : Type
