@@ -35,7 +35,8 @@ pub enum Expr {
         path: Name,
         scope: ScopeId,
     },
-    /// A member of a value, a type or a module.
+    /// A member of a value, a type or a module. As an argument, one of [`Expr::Null`] is a static
+    /// member of whichever type the parameter has.
     Member {
         of: ExprId,
         name: Name,
@@ -67,7 +68,8 @@ pub enum Expr {
     /// The receiver inside a type, with that type's own members passed over.
     Super(DeclId),
     Tuple(Box<[ExprId]>),
-    /// The part of a tuple at `index`. For any other value, `otherwise`.
+    /// The part at `index` of a tuple, or of the one tuple that a function takes. For any other
+    /// value, `otherwise`.
     Element {
         of: ExprId,
         index: u32,
@@ -171,6 +173,8 @@ pub enum Passing {
     Trailing,
     /// The parameters of this function type. It is the only argument of a reference to a method.
     Forwarded,
+    /// No argument, but the type that is expected of the result. It comes last.
+    Result,
 }
 
 /// A set of namespaces. A lookup sees the bindings whose set meets its own, so that a type, a

@@ -133,6 +133,8 @@ pub struct Signature {
     /// Whether a call with fewer arguments gives a function of the rest, and one with more passes
     /// them to the result.
     pub is_curried: bool,
+    /// Whether any other overload that fits wins over it.
+    pub is_disfavoured: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rkg_graph::{Argument, DeclKind, Expr, ExprId, Name, Space, Variadic};
+use rkg_graph::{Argument, DeclKind, Expr, ExprId, Name, Passing, Space, Variadic};
 
 use crate::FileRef;
 use crate::evaluate::Evaluator;
@@ -45,16 +45,22 @@ pub(crate) struct Call<'w> {
     pub file: FileRef<'w>,
     pub callee: ExprId,
     pub arguments: &'w [Argument],
+    /// What is expected of the result, where that may choose the overload.
+    pub result: Option<ExprId>,
 }
 
 impl<'w> Call<'w> {
     pub fn at(file: FileRef<'w>, expr: ExprId) -> Option<Call<'w>> {
         match &file.facts()[expr] {
-            Expr::Call { callee, arguments } => Some(Call {
-                file,
-                callee: *callee,
-                arguments,
-            }),
+            Expr::Call { callee, arguments } => {
+                let result = arguments.last().filter(|it| it.passing == Passing::Result);
+                Some(Call {
+                    file,
+                    callee: *callee,
+                    arguments: &arguments[..arguments.len() - usize::from(result.is_some())],
+                    result: result.map(|it| it.value),
+                })
+            }
             _ => None,
         }
     }
@@ -93,6 +99,12 @@ impl<'w> Evaluator<'w> {
             results.push(match callee {
                 Ty::External(foreign) => self.library_result(*foreign, call),
                 Ty::Missing => Ty::Missing,
+                Ty::Type(built)
+                    if selection.in_library
+                        && matches!(**built, Ty::Instance(decl, _) if decl.file.is_prelude()) =>
+                {
+                    (**built).clone()
+                }
                 _ => Ty::Unknown,
             });
         }
@@ -299,6 +311,9 @@ impl<'w> Evaluator<'w> {
                     break;
                 }
                 match this.semantics().nominal {
+                    Some(nominal) if nominal.conformance => {
+                        this.choose_by_labels(overloads, call, &mut selection)
+                    }
                     Some(_) => this.choose_most_specific(overloads, call, &mut selection),
                     None => this.choose_overload(overloads, call, &mut selection),
                 }
@@ -356,6 +371,7 @@ impl<'w> Evaluator<'w> {
         match ty {
             Ty::Function(overloads) => routed(overloads, &Route::Direct),
             Ty::Type(instance) => self.constructors(instance),
+            Ty::External(_) if self.has_conformance() => self.constructors(ty),
             Ty::Instance(..) | Ty::Var(_) | Ty::Projection(..) | Ty::Intersection(_) => {
                 self.call_members(ty)
             }
@@ -408,6 +424,9 @@ impl<'w> Evaluator<'w> {
             return Vec::new();
         };
         let route = Route::Constructs(built.clone());
+        if self.has_conformance() {
+            return routed(&self.initialisers(&built), &route);
+        }
         let implicit = Callable::new(own.decl, own.subst.clone());
         // A type with a signature of its own hides the constructors that it inherits.
         let has_signature =

@@ -168,6 +168,16 @@ impl<'w> Evaluator<'w> {
         if !self.guard.may_scan(value.decls().len()) {
             return edges;
         }
+        // Only the type that is expected of it tells which overload a bare name is.
+        let is_overloaded = self.has_conformance()
+            && value.decls().windows(2).any(|pair| {
+                pair[0].get().kind == DeclKind::Function && pair[0].target() != pair[1].target()
+            });
+        let outcome = if is_overloaded {
+            Outcome::Possible
+        } else {
+            Outcome::Resolved
+        };
         for decl in value.decls() {
             let (Some(symbol), Some(target)) = (decl.symbol(), decl.target()) else {
                 continue;
@@ -179,7 +189,7 @@ impl<'w> Evaluator<'w> {
                 _ if site.kind == SiteKind::Write => EdgeKind::Writes,
                 _ => EdgeKind::Reads,
             };
-            edges.extend(Outcome::Resolved(vec![target]).edges(site, kind));
+            edges.extend(outcome(vec![target]).edges(site, kind));
         }
         edges
     }
@@ -247,7 +257,17 @@ impl<'w> Evaluator<'w> {
         match outcome_of(&callee) {
             _ if ambiguous && !targets.is_empty() => Outcome::Possible(targets),
             _ if !targets.is_empty() => Outcome::Resolved(targets),
-            Outcome::External => Outcome::External,
+            Outcome::External => match self.possible_additions(call) {
+                added if added.is_empty() || in_prelude => Outcome::External,
+                added => Outcome::Possible(added),
+            },
+            // A library's type that is reached by no name of its own.
+            _ if self.has_conformance()
+                && matches!(callee.ty, Ty::External(_))
+                && self.semantics().constructors.contains(&site.name.as_str()) =>
+            {
+                Outcome::External
+            }
             _ if in_prelude || selection.in_library => Outcome::External,
             _ if matches!(callee.origin, Origin::Unsure) && names_a_member(call) => {
                 Outcome::Possible(Vec::new())

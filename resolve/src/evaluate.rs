@@ -189,7 +189,7 @@ impl<'w> Evaluator<'w> {
     }
 
     /// The value that naming a declaration gives.
-    fn declared(&mut self, decl: DeclRef<'w>) -> Value<'w> {
+    pub fn declared(&mut self, decl: DeclRef<'w>) -> Value<'w> {
         let decl = self.main_part(decl);
         let instance = Ty::Instance(decl, Subst::default());
         let ty = match decl.get().kind {
@@ -219,6 +219,10 @@ impl<'w> Evaluator<'w> {
             let tuple = match alternative {
                 Ty::Tuple(tuple) => Some(tuple.clone()),
                 Ty::Instance(..) => self.lineage(alternative).tuple.clone(),
+                Ty::Function(overloads) if overloads[0].parameters().len() == 1 => {
+                    let only = self.parameter_of(alternative, 0);
+                    self.lineage(&only).tuple.clone()
+                }
                 _ => None,
             };
             parts.extend(tuple.and_then(|tuple| tuple.get(index as usize).cloned()));

@@ -322,6 +322,11 @@ impl<'w> Evaluator<'w> {
         actual: &Ty<'w>,
         inference: &mut Inference<'w>,
     ) {
+        if !matches!(actual, Ty::Instance(given, _) if *given == decl)
+            && let Some(inner) = self.converted_from(&Ty::Instance(decl, wanted.clone()))
+        {
+            return self.unify(&inner, actual, inference);
+        }
         if let Ty::External(foreign) = actual {
             if !foreign.holds_ours {
                 for (_, pattern) in wanted.entries() {

@@ -208,8 +208,10 @@ impl Walk<'_> {
             takes_receiver,
             lenient,
             is_curried,
+            is_disfavoured,
         } = signature;
         self.add(&(takes_receiver, lenient, is_curried, parameters.len()));
+        self.add(is_disfavoured);
         self.exprs(&[*result]);
         for &parameter in parameters {
             let Parameter {

@@ -106,6 +106,10 @@ impl<'w> Evaluator<'w> {
         for layer in &extensions {
             bases.extend(self.bases(layer.decl, &layer.subst));
         }
+        if self.has_conformance() {
+            // An interface may be declared on each side of a condition.
+            bases = bases.iter().flat_map(Ty::alternatives).cloned().collect();
+        }
         lineage.layers.extend(extensions);
         self.inherit(&mut lineage, &bases);
         if self.semantics().embedding {
@@ -309,7 +313,12 @@ impl<'w> Evaluator<'w> {
         }
         let language = self.file.language;
         let collect = |this: &mut Self| {
-            let mut files = this.reader.providers(extension_key(language, name));
+            let mut paths = this.reader.provider_paths(extension_key(language, name));
+            paths.retain(|path| {
+                let rules = this.rules(language);
+                rules.sees_extensions(&mut this.reader, this.file, *path)
+            });
+            let mut files: Vec<_> = paths.iter().filter_map(|it| this.reader.file(it)).collect();
             files.retain(|file| this.rules(language).built_together(this.file, *file));
             let prelude = this.rules(language).prelude().iter().map(FileRef);
             let mut found = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rkg_graph::{DeclKind, Name, Space};
+use rkg_graph::{DeclKind, Name, Space, SymbolKind};
 
 use crate::evaluate::Evaluator;
 use crate::lineage::{Layer, Lineage};
@@ -139,6 +139,7 @@ impl<'w> Evaluator<'w> {
             {
                 Value::UNSURE
             }
+            _ if self.may_have_addition(&lineage, wanted.name) => Value::UNSURE,
             _ => self.absent_member(&lineage, wanted),
         }
     }
@@ -191,11 +192,15 @@ impl<'w> Evaluator<'w> {
                 Ty::Instance(decl, _) if decl.file.is_prelude() => wanted.receiver.holds_ours(),
                 _ => lineage.opaque.iter().any(Ty::holds_ours),
             };
-            let ty = if holds_ours && !wanted.space.meets(Space::FUNCTION) {
+            let is_field = wanted.space == Space::DATA
+                || self.has_conformance()
+                    && wanted.space.meets(Space::DATA)
+                    && !wanted.name.starts_with(char::is_uppercase);
+            let ty = if holds_ours && (is_field || !wanted.space.meets(Space::FUNCTION)) {
                 Ty::Unknown
             } else {
                 // A field's name says nothing of its type.
-                let name = Some(wanted.name).filter(|_| wanted.space != Space::DATA);
+                let name = Some(wanted.name).filter(|_| !is_field);
                 Ty::External(Foreign {
                     name: name.unwrap_or_default(),
                     holds_ours,
@@ -226,7 +231,9 @@ impl<'w> Evaluator<'w> {
         }
         // Where implementing is apart from declaring, a type has no base classes.
         let semantics = self.semantics();
-        if semantics.extensions && !semantics.embedding {
+        let is_class =
+            |decl: DeclRef<'w>| decl.symbol().is_some_and(|it| it.kind == SymbolKind::Class);
+        if semantics.extensions && !semantics.embedding && !types.clone().take(1).any(is_class) {
             return false;
         }
         let predeclared = self
@@ -247,6 +254,9 @@ impl<'w> Evaluator<'w> {
     pub fn member_in(&mut self, layers: &[Layer<'w>], wanted: Wanted<'_, 'w>) -> Value<'w> {
         if !self.guard.may_scan(layers.len()) {
             return Value::UNSURE;
+        }
+        if self.has_conformance() {
+            return self.conforming_member(layers, wanted);
         }
         if self.semantics().nominal.is_some() {
             return self.nominal_member(layers, wanted);

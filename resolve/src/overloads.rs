@@ -28,7 +28,7 @@ pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]
     for (index, argument) in arguments.iter().enumerate() {
         let is_receiver = index == 0 && callable.unbound;
         let place = match argument.passing {
-            Passing::Spread | Passing::Forwarded => {
+            Passing::Spread | Passing::Forwarded | Passing::Result => {
                 spread = true;
                 None
             }

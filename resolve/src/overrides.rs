@@ -16,7 +16,10 @@ impl<'w> Evaluator<'w> {
             };
             let symbol = &self.file.facts()[from];
             use SymbolKind::{Fixture, Method, Property, Test};
-            if !matches!(symbol.kind, Method | Property | Test | Fixture) {
+            // An implicit member has the symbol of its type, or of the property that it serves.
+            let may_witness = self.has_conformance() && symbol.name == member.get().name;
+            let is_member = matches!(symbol.kind, Method | Property | Test | Fixture);
+            if !(is_member || may_witness && !symbol.kind.is_type()) {
                 continue;
             }
             self.guard.start_site();
@@ -44,6 +47,9 @@ impl<'w> Evaluator<'w> {
 
     /// The nearest member of the same name along each base. `None` stands for a library's.
     fn overridden(&mut self, member: DeclRef<'w>, owner: DeclRef<'w>) -> Vec<Option<SymbolId>> {
+        if self.has_conformance() {
+            return self.witnessed(member, owner);
+        }
         let mut targets = Vec::new();
         if !self.guard.may_scan(owner.get().bases.len()) {
             return targets;

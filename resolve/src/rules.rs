@@ -59,6 +59,16 @@ pub trait Rules: Sync {
         true
     }
 
+    /// Whether the extensions in the file at `path` apply in `from`.
+    fn sees_extensions<'w>(
+        &self,
+        _reader: &mut Reader<'w>,
+        _from: FileRef<'w>,
+        _path: Name,
+    ) -> bool {
+        true
+    }
+
     /// The scopes, in any file, that declare `name` for every file to see without an import.
     fn global_scopes<'w>(&self, _reader: &mut Reader<'w>, _name: Name) -> Vec<ScopeRef<'w>> {
         Vec::new()

@@ -168,6 +168,7 @@ impl Builder {
             takes_receiver: false,
             lenient: false,
             is_curried: false,
+            is_disfavoured: false,
         }))
     }
 }

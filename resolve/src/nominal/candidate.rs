@@ -237,6 +237,10 @@ impl Candidate<'_> {
             })
     }
 
+    pub fn surely_applies(&self) -> bool {
+        self.matches.iter().all(|one| one.fit == Fit::Yes)
+    }
+
     /// Whether it is an extension of a type that the receiver is not known to have.
     pub fn has_doubtful_receiver(&self) -> bool {
         self.receiver.as_ref().is_some_and(|it| it.fit < Fit::Yes)

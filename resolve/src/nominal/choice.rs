@@ -105,6 +105,9 @@ impl<'w> Evaluator<'w> {
     /// Whether a library may add overloads that cannot be seen: as a base, or by an import.
     pub(super) fn library_may_overload(&mut self, callee: &Callee<'w>, call: Call<'w>) -> bool {
         let Callable { decl, subst, .. } = &callee.callable;
+        if self.has_conformance() {
+            return !decl.file.is_prelude() && self.competes_with_library(callee, call);
+        }
         let hides_all = self.nominal().hiding == Hiding::ByName;
         if decl.file.is_prelude() || hides_all || !matches!(callee.route, Route::Direct) {
             return false;
@@ -123,7 +126,7 @@ impl<'w> Evaluator<'w> {
     }
 
     /// A reference passes on the parameters of a functional interface, which may be unknown.
-    fn argument_types(&mut self, call: Call<'w>) -> Option<Vec<Given<'w>>> {
+    pub(super) fn argument_types(&mut self, call: Call<'w>) -> Option<Vec<Given<'w>>> {
         match call.arguments {
             [only] if call.is_reference() => {
                 let interface = self.ty(call.file, only.value);

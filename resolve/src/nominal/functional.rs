@@ -12,7 +12,8 @@ impl<'w> Evaluator<'w> {
     /// The one method that `ty` leaves to its implementers, if it is an interface that has one.
     pub fn functional_method(&mut self, ty: &Ty<'w>) -> Option<Callable<'w>> {
         let lineage = self.lineage(ty);
-        if lineage.layers.first()?.decl.get().kind != DeclKind::Interface {
+        if self.has_conformance() || lineage.layers.first()?.decl.get().kind != DeclKind::Interface
+        {
             return None;
         }
         let mut names = Vec::new();
@@ -83,6 +84,9 @@ impl<'w> Evaluator<'w> {
         let optional = written.parameters.iter().filter(|one| one.optional).count();
         let has_arity = written.lenient || (taken - optional..=taken).contains(&given);
         let lacks_result = self.gives_result(lambda) == Some(false) && self.wants_result(wanted);
+        // Where nothing is a value too, a type parameter can stand for it.
+        let lacks_result = lacks_result
+            && !(self.has_conformance() && matches!(self.result_of(wanted), Ty::Var(_)));
         Fit::certain(has_arity && !lacks_result)
     }
 

@@ -10,10 +10,13 @@
 
 mod candidate;
 mod choice;
+pub(crate) mod conformance;
+mod context;
 mod conversions;
 mod extensions;
 mod functional;
 mod inherited;
+mod labelled;
 mod read_only;
 mod subtypes;
 
@@ -44,6 +47,11 @@ pub struct Nominal {
     pub converter_member: &'static str,
     /// The member of a generic function whose signature says what it takes between square brackets.
     pub parameters_member: &'static str,
+    /// The field that marks the type of a literal. One fits whatever inherits the field's type.
+    pub literal_member: &'static str,
+    /// Whether extensions give any type members, initialisers and interfaces (`conformance`), and
+    /// labels are part of a function's name (`labelled`).
+    pub conformance: bool,
     pub ranking: Ranking,
     pub hiding: Hiding,
     /// Whether a value has an interface's members only once it is cast to the interface.
@@ -67,6 +75,8 @@ impl Nominal {
         complete_member: "$complete",
         converter_member: "$from",
         parameters_member: "$parameters",
+        literal_member: "$literal",
+        conformance: false,
         ranking: Ranking::AsDeclared,
         hiding: Hiding::BySignature,
         explicit_interfaces: false,

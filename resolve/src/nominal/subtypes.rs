@@ -56,9 +56,20 @@ impl<'w> Evaluator<'w> {
             }
             _ if is_root => Fit::certain(!self.is_primitive(actual)),
             Ty::Missing | Ty::Unknown => Fit::Maybe,
+            Ty::Type(instance) if self.has_conformance() => match wanted {
+                Ty::Type(wanted) => self.is_assignable(wanted, instance),
+                _ => Fit::at_best_maybe(!matches!(wanted, Ty::Instance(..) | Ty::Function(_))),
+            },
+            Ty::Instance(..)
+                if self.has_conformance() && matches!(wanted, Ty::Type(_) | Ty::Function(_)) =>
+            {
+                Fit::No
+            }
             Ty::External(foreign) if foreign.name.is_empty() => {
                 let is_ours = matches!(wanted, Ty::Instance(decl, _) if !decl.file.is_prelude());
-                Fit::at_best_maybe(foreign.holds_ours || !is_ours)
+                let may_conform = self.has_conformance()
+                    && matches!(wanted, Ty::Instance(decl, _) if decl.get().kind == DeclKind::Interface);
+                Fit::at_best_maybe(foreign.holds_ours || !is_ours || may_conform)
             }
             _ => self.inherits(wanted, actual),
         }
@@ -141,10 +152,45 @@ impl<'w> Evaluator<'w> {
             }
             if fit < Fit::Yes {
                 fit = fit.max(self.converts_to(wanted, one));
+                fit = fit.max(self.literal_fit(wanted, one));
             }
             worst = worst.min(fit);
         }
         worst
+    }
+
+    /// Whether `actual` is a literal, of a kind that the wanted type can be written as.
+    fn literal_fit(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
+        let Ty::Instance(literal, _) = actual else {
+            return Fit::No;
+        };
+        let name = self.nominal().literal_member.into();
+        let Ty::Instance(kind, _) = self.own_member(*literal, name, Space::DATA).ty else {
+            return Fit::No;
+        };
+        let inner = self.converted_from(wanted);
+        let lineage = self.lineage(inner.as_ref().unwrap_or(wanted));
+        match lineage.layer(kind) {
+            // The elements may still not fit.
+            Some(_) if !literal.get().type_parameters.is_empty() => Fit::Maybe,
+            Some(_) => Fit::Yes,
+            None => Fit::at_best_maybe(lineage.layers.is_empty()),
+        }
+    }
+
+    /// What a wrapper is made from without being asked to, if that is its one type argument.
+    pub fn converted_from(&mut self, wrapper: &Ty<'w>) -> Option<Ty<'w>> {
+        let Ty::Instance(decl, subst) = wrapper else {
+            return None;
+        };
+        let ([(var, inner)], true) = (subst.entries(), self.has_conformance()) else {
+            return None;
+        };
+        let name = self.nominal().converter_member.into();
+        let Ty::Function(converters) = self.own_member(*decl, name, Space::FUNCTION).ty else {
+            return None;
+        };
+        (self.parameter_types(&converters[0]) == [Ty::Var(*var)]).then(|| inner.clone())
     }
 
     /// Whether the wanted type declares a way to make one of it from `actual`.
