@@ -14,6 +14,7 @@ vocabulary! {
         C = "c",
         Cpp = "cpp",
         FSharp = "fsharp",
+        Swift = "swift",
         Markdown = "markdown",
         Rst = "rst",
     }

@@ -31,6 +31,8 @@ pub mod notebook;
 mod python;
 #[cfg(feature = "rust")]
 mod rust;
+#[cfg(feature = "swift")]
+mod swift;
 #[cfg(feature = "typescript")]
 mod typescript;
 
@@ -57,6 +59,8 @@ static ADAPTERS: &[&Adapter] = &[
     &python::ADAPTER,
     #[cfg(feature = "rust")]
     &rust::ADAPTER,
+    #[cfg(feature = "swift")]
+    &swift::ADAPTER,
     #[cfg(feature = "typescript")]
     &typescript::ADAPTER,
 ];
@@ -139,7 +143,9 @@ pub fn role_by_path(path: &str) -> FileRole {
 
 fn is_in_test_folder(path: &str) -> bool {
     const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "testdata", "spec", "e2e"];
-    let is_test_folder = |name: &str| TEST_FOLDERS.contains(&name) || name.ends_with("-tests");
+    let is_test_folder = |name: &str| {
+        TEST_FOLDERS.contains(&name) || name.ends_with("-tests") || name.ends_with("Tests")
+    };
     paths::folder(path).split('/').any(is_test_folder)
 }
 

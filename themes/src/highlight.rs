@@ -100,6 +100,7 @@ impl Syntax {
             "tsx" | "js" | "jsx" | "mjs" | "cjs" => Syntax("TypeScriptReact"),
             "go" => Syntax("Go"),
             "java" => Syntax("Java"),
+            "swift" => Syntax("Swift"),
             "md" => Syntax::MARKDOWN,
             _ => Syntax::PLAIN,
         }
@@ -184,6 +185,7 @@ mod tests {
             ("a.ts", "function brew(cups: number) {}"),
             ("a.jsx", "function brew() { return <b/> }"),
             ("a.go", "func brew() {}"),
+            ("a.swift", "func brew() {}"),
             ("A.java", "class A { void brew() {} }"),
             ("a.md", "```python\ndef brew(): pass\n```"),
         ];

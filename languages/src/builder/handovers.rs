@@ -69,7 +69,8 @@ impl Builder {
     }
 
     fn origin_at(&self, node: Node<'_>) -> Option<Origin> {
-        (node.kind() == "identifier").then(|| self.origin(node.name()))?
+        matches!(node.kind(), "identifier" | "simple_identifier")
+            .then(|| self.origin(node.name()))?
     }
 
     fn hand_over(

@@ -66,7 +66,9 @@ impl<'t> NewSymbol<'t> {
         let header = self.node.descendants();
         for node in header.take_while(|node| node.range().start < limit) {
             let kind = node.kind();
-            let is_decorator = matches!(kind, "decorator" | "annotation" | "marker_annotation")
+            let is_modifier = || node.parent().is_some_and(|list| list.kind() == "modifiers");
+            let is_decorator = (matches!(kind, "decorator" | "annotation" | "marker_annotation")
+                || kind == "attribute" && is_modifier())
                 && node.range().end <= self.name.range().start;
             if (node.is_comment() || is_decorator) && node.range().start >= from {
                 pieces.extend(slice(from, node.range().start));
@@ -191,7 +193,10 @@ impl Builder {
     /// Gives what to add in brackets to a symbol's id if another has the same name: its trait,
     /// its role as an accessor, or its parameter types.
     pub fn distinguish(&mut self, index: SymbolIndex, distinction: &str) {
-        self.naming[index.0 as usize].distinction = Some(one_line(distinction.split_whitespace()));
+        let mut line = one_line(distinction.split_whitespace());
+        // A label keeps its colon.
+        line.extend(distinction.ends_with(':').then_some(':'));
+        self.naming[index.0 as usize].distinction = Some(line);
     }
 
     pub(super) fn check_length_of_ids(&self) -> Result<(), Problem> {
