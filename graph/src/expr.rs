@@ -180,7 +180,7 @@ pub enum Passing {
 /// A set of namespaces. A lookup sees the bindings whose set meets its own, so that a type, a
 /// field and a method can share a name where the language lets them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Space(u8);
+pub struct Space(u16);
 
 impl Space {
     /// Types and modules.
@@ -197,6 +197,9 @@ impl Space {
     pub const EXTENSION: Space = Space(32);
     /// Modules and types, as [`Expr::Qualifier`] seeks them.
     pub const QUALIFIER: Space = Space(128);
+    /// Added to a binding that only the other languages of its family see, as Java sees a getter
+    /// where Kotlin has a property.
+    pub const FOREIGN: Space = Space(256);
     pub const VALUE: Space = Space::DATA.with(Space::FUNCTION);
     /// Also the space of an import, which takes on the space of whatever lookup passes through it.
     pub const ANY: Space = Space::TYPE

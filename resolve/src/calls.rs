@@ -370,8 +370,8 @@ impl<'w> Evaluator<'w> {
     pub fn overloads_of(&mut self, ty: &Ty<'w>) -> Vec<Callee<'w>> {
         match ty {
             Ty::Function(overloads) => routed(overloads, &Route::Direct),
-            Ty::Type(instance) => self.constructors(instance),
             Ty::External(_) if self.has_conformance() => self.constructors(ty),
+            Ty::Type(instance) => self.constructors_and_factories(instance),
             Ty::Instance(..) | Ty::Var(_) | Ty::Projection(..) | Ty::Intersection(_) => {
                 self.call_members(ty)
             }
@@ -409,6 +409,21 @@ impl<'w> Evaluator<'w> {
         let inner = self.deref(ty, &lineage);
         let found = inner.and_then(|inner| self.guarded(|this| this.overloads_of(&inner)));
         found.unwrap_or_default()
+    }
+
+    fn constructors_and_factories(&mut self, instance: &Ty<'w>) -> Vec<Callee<'w>> {
+        let mut callees = self.constructors(instance);
+        if let (Ty::Instance(decl, _), Some(nominal)) = (instance, self.semantics().nominal)
+            && let name = nominal.factory_member.into()
+            && let Ty::Function(factories) = self.own_member(*decl, name, Space::FUNCTION).ty
+        {
+            // A type that has factories is not built without a constructor.
+            callees.retain(|one| one.callable.decl != *decl);
+            let mut factories = routed(&factories, &Route::CallMember);
+            factories.iter_mut().for_each(|one| one.callable.tier = 1);
+            callees.extend(factories);
+        }
+        callees
     }
 
     fn constructors(&mut self, instance: &Ty<'w>) -> Vec<Callee<'w>> {
@@ -495,7 +510,8 @@ impl<'w> Evaluator<'w> {
         if self.overloads_differ(function, index) {
             return Ty::Unknown;
         }
-        for callee in self.overloads_of(function) {
+        let overloads = self.overloads_of(function);
+        for callee in &overloads {
             let Some(signature) = callee.callable.signature() else {
                 continue;
             };
@@ -505,7 +521,11 @@ impl<'w> Evaluator<'w> {
                 return self.in_callable(&callee.callable, parameter.value);
             }
         }
-        library_part(function)
+        // A declared function type has no more parameters than it says.
+        match self.semantics().nominal {
+            Some(_) if !overloads.is_empty() => Ty::Missing,
+            _ => library_part(function),
+        }
     }
 }
 

@@ -185,6 +185,14 @@ impl<'w> Evaluator<'w> {
             let kind = match symbol.kind {
                 SymbolKind::Module => continue,
                 kind if kind.is_type() => EdgeKind::UsesType,
+                // A getter that stands in for data has no part in writing it.
+                SymbolKind::Method
+                    if site.kind == SiteKind::Write
+                        && decl.get().kind == DeclKind::Data
+                        && self.semantics().nominal.is_some() =>
+                {
+                    continue;
+                }
                 kind if kind.is_callable() => EdgeKind::References,
                 _ if site.kind == SiteKind::Write => EdgeKind::Writes,
                 _ => EdgeKind::Reads,

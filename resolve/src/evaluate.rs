@@ -96,7 +96,7 @@ impl<'w> Evaluator<'w> {
                 scope,
                 overridden,
             } => self.fixture(file.scope(*scope), *name, *overridden),
-            Expr::Builtin(name) => self.builtin(file.language, *name, Space::ANY),
+            Expr::Builtin(name) => self.builtin_of_family(file.language, *name),
             Expr::Module { path, scope } => self.module(file.scope(*scope), *path),
             Expr::Member {
                 of,
@@ -235,7 +235,10 @@ impl<'w> Evaluator<'w> {
         let mut parts = Vec::new();
         for alternative in wrapped.ty.alternatives() {
             let inner = self.member(alternative, member, Space::ANY);
-            parts.push(if inner.is_declared() {
+            // What a type itself holds is not inside its instances.
+            let is_static = inner.decls().iter().any(|decl| decl.get().is_static);
+            let is_inside = !is_static || matches!(alternative, Ty::Type(_));
+            parts.push(if inner.is_declared() && is_inside {
                 inner
             } else {
                 Value {

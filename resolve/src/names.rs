@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rkg_graph::{Exposure, Glob, Language, Name, Space};
 
 use crate::evaluate::Evaluator;
+use crate::nominal::is_private;
 use crate::ty::{Origin, Subst, Ty, Value};
 use crate::{FileRef, Located, Module, ScopeRef};
 
@@ -93,10 +94,21 @@ impl<'w> Evaluator<'w> {
             return Value::UNSURE;
         }
         let mut values = Vec::new();
+        let is_abroad = scope.file.language != self.file.language;
+        let mut has_stand_in = false;
         for binding in bindings {
-            if binding.space.meets(space) && access.sees(binding.exposure) {
+            let is_foreign = binding.space.meets(Space::FOREIGN);
+            if binding.space.meets(space)
+                && access.sees(binding.exposure)
+                && (is_abroad || !is_foreign)
+            {
+                has_stand_in |= is_foreign;
                 values.push(self.value_in(scope.file, binding.value, space));
             }
+        }
+        // A getter stands in for the private field of its name.
+        if has_stand_in {
+            values.retain(|value| !value.decls().iter().copied().any(is_private));
         }
         // An import from a library is in every space, for all we know. A declaration beside it
         // shows that it is not in this one.
@@ -229,6 +241,19 @@ impl<'w> Evaluator<'w> {
             Some(file) => self.bound(FileRef(file).top(), name, space, Access::Inside),
             None => Value::MISSING,
         }
+    }
+
+    /// A built-in name as the file that is being resolved has it, if that is in another language
+    /// of the same family: what is `int` to Java is `Int` to Kotlin.
+    pub fn builtin_of_family(&mut self, language: Language, name: Name) -> Value<'w> {
+        let own = self.file.language;
+        if own != language && own.family() == language.family() {
+            let found = self.builtin(own, name, Space::ANY);
+            if found.exists() {
+                return found;
+            }
+        }
+        self.builtin(language, name, Space::ANY)
     }
 
     /// An instance of a prelude type that [`Semantics`](crate::Semantics) names.

@@ -50,12 +50,15 @@ pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]
         }
         parameters.push(place.map(|place| &declared[place]));
     }
-    let is_satisfied = |(one, given): (&Parameter, bool)| {
-        given || spread || one.optional || one.variadic.is_some()
+    let is_satisfied = |(place, one): (usize, &Parameter)| {
+        given[place]
+            || spread
+            || one.variadic.is_some()
+            || callable.has_default(place + callable.applied as usize)
     };
     Pairing {
         parameters,
-        complete: complete && declared.iter().zip(given).all(is_satisfied),
+        complete: complete && declared.iter().enumerate().all(is_satisfied),
     }
 }
 

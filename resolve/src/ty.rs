@@ -52,6 +52,8 @@ pub(crate) struct Callable<'w> {
     pub tier: u32,
     /// How many arguments a curried function has had already.
     pub applied: u32,
+    /// A method that it overrides, and whose parameters have the defaults for its own.
+    pub defaults_from: Option<DeclRef<'w>>,
 }
 
 impl<'w> Callable<'w> {
@@ -62,7 +64,15 @@ impl<'w> Callable<'w> {
             unbound: false,
             tier: 0,
             applied: 0,
+            defaults_from: None,
         }
+    }
+
+    /// Whether the parameter at `place` has a default, of its own or inherited.
+    pub fn has_default(&self, place: usize) -> bool {
+        let decls = [self.decl].into_iter().chain(self.defaults_from);
+        let mut signatures = decls.filter_map(|decl| decl.get().signature.as_deref());
+        signatures.any(|it| it.parameters.get(place).is_some_and(|one| one.optional))
     }
 
     pub fn signature(&self) -> Option<&'w Signature> {

@@ -45,7 +45,7 @@ impl<'w> Evaluator<'w> {
             Some(_) => self.may_apply(only, call),
             None => self.surely_applies(only, call),
         };
-        is_sure.then_some(target)
+        (is_sure && !selection.ambiguous).then_some(target)
     }
 
     /// The name of the member that calling an instance runs, and that member of each argument

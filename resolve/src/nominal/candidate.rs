@@ -61,8 +61,8 @@ impl<'w> Evaluator<'w> {
         let variadic = declared.iter().find(|one| one.variadic.is_some());
         let paired = pairing.parameters.iter().flatten();
         let collected = paired.clone().filter(|one| one.variadic.is_some()).count();
-        let optional = declared.iter().filter(|one| one.optional).count();
-        let defaults = optional.saturating_sub(paired.filter(|one| one.optional).count());
+        let fixed = declared.iter().filter(|one| one.variadic.is_none()).count();
+        let defaults = fixed.saturating_sub(paired.count() - collected);
 
         // The one argument of a variadic parameter may be the array of them all.
         let mut ways = Vec::new();

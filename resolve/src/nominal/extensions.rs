@@ -9,6 +9,7 @@ use rkg_graph::{DeclKind, Name, Space};
 
 use super::Fit;
 use crate::ScopeRef;
+use crate::calls::{Callee, Route};
 use crate::evaluate::Evaluator;
 use crate::generics::Inference;
 use crate::names::Access;
@@ -32,6 +33,10 @@ impl<'w> Evaluator<'w> {
         let mut found = Tiers::default();
         if member.is_declared() {
             found.push(member.clone());
+        }
+        if self.seeks_callable_data(space) {
+            let data = self.extended_member(receiver, name, Space::DATA, from);
+            self.add_callable_data(&mut found, data);
         }
         self.add_extensions(&mut found, receiver, name, space, from);
         match found.into_value() {
@@ -61,6 +66,7 @@ impl<'w> Evaluator<'w> {
         let space = space.without(Space::EXTENSION);
         let mut found = Tiers::default();
         let mut has_unknown_receiver = false;
+        let mut untyped = None;
         for scope in std::iter::successors(Some(from), |scope| scope.parent()) {
             let bound = self.bound(scope, name, space, Access::Inside);
             if bound.exists() {
@@ -69,6 +75,16 @@ impl<'w> Evaluator<'w> {
             let globbed = self.globbed(scope, name, space, Access::Inside);
             if globbed.is_declared() {
                 found.push(globbed);
+            }
+            if self.seeks_callable_data(space) {
+                let mut data = self.bound(scope, name, Space::DATA, Access::Inside);
+                if !data.exists() {
+                    data = self.globbed(scope, name, Space::DATA, Access::Inside);
+                }
+                if data.is_declared() && !data.ty.is_known() {
+                    untyped.get_or_insert(data.clone());
+                }
+                self.add_callable_data(&mut found, data);
             }
             for glob in &scope.get().globs {
                 match self.value(scope.file, glob.of).ty {
@@ -90,9 +106,39 @@ impl<'w> Evaluator<'w> {
         }
         found.into_value().unwrap_or_else(|| {
             let plain = self.lookup(from, name, space);
-            let is_unsure = has_unknown_receiver && !plain.is_declared();
-            if is_unsure { Value::UNSURE } else { plain }
+            match untyped {
+                _ if plain.is_declared() => plain,
+                Some(data) if data.decls().is_empty() => data,
+                _ if has_unknown_receiver => Value::UNSURE,
+                _ => plain,
+            }
         })
+    }
+
+    fn seeks_callable_data(&self, space: Space) -> bool {
+        self.nominal().calls_data && space.meets(Space::FUNCTION) && !space.meets(Space::DATA)
+    }
+
+    fn add_callable_data(&mut self, found: &mut Tiers<'w>, data: Value<'w>) {
+        if !data.is_declared() || found.is_closed() {
+            return;
+        }
+        let call_member = self.semantics().call_member;
+        let mut overloads = self.overloads_of(&data.ty);
+        // An interface's one method is not run by calling an instance.
+        let is_meant = |one: &Callee<'w>| match one.route {
+            Route::Direct => true,
+            Route::CallMember => call_member == Some(one.callable.decl.get().name.as_str()),
+            Route::Constructs(_) => false,
+        };
+        overloads.retain(is_meant);
+        if !overloads.is_empty() {
+            let is_first = found.is_empty();
+            found.add(&Vec::from_iter(
+                overloads.into_iter().map(|one| one.callable),
+            ));
+            found.only_data = is_first.then_some(data);
+        }
     }
 
     /// The extension that a function belongs to and the value that it was found on, if it was
@@ -222,6 +268,8 @@ struct Tiers<'w> {
     functions: Vec<Callable<'w>>,
     /// The nearest meaning, if it is not a function. It hides all others.
     other: Option<Value<'w>>,
+    /// The data that is called, if all the functions are ways of calling it.
+    only_data: Option<Value<'w>>,
 }
 
 impl<'w> Tiers<'w> {
@@ -229,24 +277,25 @@ impl<'w> Tiers<'w> {
         let is_function = |decl: &DeclRef<'w>| decl.get().kind == DeclKind::Function;
         match &value.ty {
             _ if self.is_closed() => {}
-            Ty::Function(overloads) if value.decls().iter().any(is_function) => {
-                let tiers = self.functions.iter().map(|one| one.tier + 1);
-                let first = tiers.max().unwrap_or_default();
-                let nearer = self.functions.len();
-                for overload in overloads.iter() {
-                    if !self.functions[..nearer]
-                        .iter()
-                        .any(|one| one.decl == overload.decl)
-                    {
-                        self.functions.push(Callable {
-                            tier: first + overload.tier,
-                            ..overload.clone()
-                        });
-                    }
-                }
-            }
+            Ty::Function(overloads) if value.decls().iter().any(is_function) => self.add(overloads),
             _ if self.is_empty() => self.other = Some(value),
             _ => {}
+        }
+    }
+
+    fn add(&mut self, overloads: &[Callable<'w>]) {
+        let tiers = self.functions.iter().map(|one| one.tier + 1);
+        let first = tiers.max().unwrap_or_default();
+        let nearer = self.functions.len();
+        for overload in overloads {
+            let mut known = self.functions[..nearer].iter();
+            if !known.any(|one| one.decl == overload.decl) {
+                self.only_data = None;
+                self.functions.push(Callable {
+                    tier: first + overload.tier,
+                    ..overload.clone()
+                });
+            }
         }
     }
 
@@ -261,6 +310,7 @@ impl<'w> Tiers<'w> {
     fn into_value(self) -> Option<Value<'w>> {
         let has_functions = !self.functions.is_empty();
         self.other
+            .or(self.only_data)
             .or_else(|| has_functions.then(|| functions_value(self.functions)))
     }
 }

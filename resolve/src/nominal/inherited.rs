@@ -1,6 +1,6 @@
 //! What a type inherits: every overload that nothing nearer overrides, and nothing private.
 
-use rkg_graph::{DeclKind, ExprId, Space, Visibility};
+use rkg_graph::{DeclKind, ExprId, Space, SymbolKind, Visibility};
 
 use super::{Hiding, Ranking};
 use crate::evaluate::Evaluator;
@@ -112,7 +112,14 @@ impl<'w> Evaluator<'w> {
             let mut others = methods[..nearer].iter();
             match others.position(|other| self.same_parameters(other, method)) {
                 // An override competes from where the method was first declared.
-                Some(overriding) => methods[overriding].tier = tier,
+                Some(overriding) => {
+                    methods[overriding].tier = tier;
+                    let mut parameters =
+                        method.signature().into_iter().flat_map(|it| &it.parameters);
+                    if parameters.any(|one| one.optional) {
+                        methods[overriding].defaults_from = Some(method.decl);
+                    }
+                }
                 None => methods.push(Callable {
                     tier,
                     ..method.clone()
@@ -124,6 +131,11 @@ impl<'w> Evaluator<'w> {
     /// The method of `base` that `method` overrides.
     pub fn overridden_in(&mut self, method: DeclRef<'w>, base: &Ty<'w>) -> Option<DeclRef<'w>> {
         let decl = method.get();
+        if is_property(method) {
+            let found = self.member(base, decl.name, Space::DATA);
+            let mut inherited = found.decls().iter().copied();
+            return inherited.find(|one| *one != method && is_property(*one));
+        }
         if decl.kind != DeclKind::Function || decl.is_static || !is_inherited(method) {
             return None;
         }
@@ -195,9 +207,16 @@ impl<'w> Evaluator<'w> {
     }
 }
 
-pub(super) fn is_private(decl: DeclRef<'_>) -> bool {
+pub(crate) fn is_private(decl: DeclRef<'_>) -> bool {
     decl.symbol()
         .is_some_and(|symbol| symbol.visibility == Visibility::File)
+}
+
+/// Whether it is data that a subtype can override.
+fn is_property(decl: DeclRef<'_>) -> bool {
+    let kind = decl.symbol().map(|symbol| symbol.kind);
+    let is_instance_data = decl.get().kind == DeclKind::Data && !decl.get().is_static;
+    is_instance_data && kind == Some(SymbolKind::Property) && !is_private(decl)
 }
 
 fn is_inherited(decl: DeclRef<'_>) -> bool {

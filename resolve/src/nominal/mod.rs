@@ -24,6 +24,7 @@ use rkg_graph::Passing;
 
 pub use read_only::{COPY, READ_ONLY};
 
+pub(crate) use self::inherited::is_private;
 use crate::calls::Call;
 use crate::evaluate::Evaluator;
 
@@ -52,6 +53,8 @@ pub struct Nominal {
     /// Whether extensions give any type members, initialisers and interfaces (`conformance`), and
     /// labels are part of a function's name (`labelled`).
     pub conformance: bool,
+    /// The functions that a call of a type runs when it fits none of the constructors.
+    pub factory_member: &'static str,
     pub ranking: Ranking,
     pub hiding: Hiding,
     /// Whether a value has an interface's members only once it is cast to the interface.
@@ -63,6 +66,9 @@ pub struct Nominal {
     pub read_only: bool,
     /// Whether a method is overridden only if it is marked `is_abstract`, or itself overrides one.
     pub explicit_virtuals: bool,
+    /// Whether data and functions have a namespace each, and a call still finds data that can be
+    /// called.
+    pub calls_data: bool,
 }
 
 impl Nominal {
@@ -77,12 +83,14 @@ impl Nominal {
         parameters_member: "$parameters",
         literal_member: "$literal",
         conformance: false,
+        factory_member: "$factory",
         ranking: Ranking::AsDeclared,
         hiding: Hiding::BySignature,
         explicit_interfaces: false,
         tupled_arguments: false,
         read_only: false,
         explicit_virtuals: false,
+        calls_data: false,
     };
 }
 
