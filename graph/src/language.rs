@@ -15,6 +15,7 @@ vocabulary! {
         Cpp = "cpp",
         FSharp = "fsharp",
         Swift = "swift",
+        Kotlin = "kotlin",
         Markdown = "markdown",
         Rst = "rst",
     }
@@ -26,6 +27,7 @@ impl Language {
         match self {
             Language::JavaScript => Language::TypeScript,
             Language::C => Language::Cpp,
+            Language::Kotlin => Language::Java,
             Language::Rst => Language::Markdown,
             other => other,
         }

@@ -24,6 +24,8 @@ mod fsharp;
 mod go;
 #[cfg(feature = "java")]
 mod java;
+#[cfg(feature = "kotlin")]
+mod kotlin;
 #[cfg(feature = "mojo")]
 mod mojo;
 pub mod notebook;
@@ -55,6 +57,8 @@ static ADAPTERS: &[&Adapter] = &[
     &java::ADAPTER,
     #[cfg(feature = "mojo")]
     &mojo::ADAPTER,
+    #[cfg(feature = "kotlin")]
+    &kotlin::ADAPTER,
     #[cfg(feature = "python")]
     &python::ADAPTER,
     #[cfg(feature = "rust")]

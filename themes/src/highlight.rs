@@ -101,6 +101,7 @@ impl Syntax {
             "go" => Syntax("Go"),
             "java" => Syntax("Java"),
             "swift" => Syntax("Swift"),
+            "kt" | "kts" => Syntax("Kotlin"),
             "md" => Syntax::MARKDOWN,
             _ => Syntax::PLAIN,
         }
@@ -187,6 +188,7 @@ mod tests {
             ("a.go", "func brew() {}"),
             ("a.swift", "func brew() {}"),
             ("A.java", "class A { void brew() {} }"),
+            ("A.kt", "fun brew() {}"),
             ("a.md", "```python\ndef brew(): pass\n```"),
         ];
         for (path, text) in cases {

@@ -51,7 +51,6 @@ impl Builder {
     }
 
     /// A member, or an [extension](Space::EXTENSION) of that name that is in scope here.
-    #[allow(dead_code)]
     pub fn extended_member(&mut self, of: ExprId, name: impl Into<Name>, space: Space) -> ExprId {
         self.member_extended_in(of, name.into(), space, Some(self.scope))
     }

@@ -8,6 +8,7 @@ mod exprs;
 mod fixtures;
 mod flow;
 mod handovers;
+mod lambdas;
 mod symbols;
 
 use rkg_graph::{

@@ -1,11 +1,9 @@
 //! Calls of methods and constructors, and the lambdas and method references that they are given.
 
-use rkg_graph::{
-    Argument, DeclKind, Expr, ExprId, Name, Parameter, Passing, SiteKind, Space, Variadic,
-};
+use rkg_graph::{Argument, Expr, ExprId, Name, Parameter, SiteKind, Space};
 
 use super::Walker;
-use super::types::VOID;
+use super::jvm::VOID;
 use crate::syntax::Node;
 
 impl Walker {
@@ -116,7 +114,7 @@ impl Walker {
                 }
                 body => this.expecting(body, wanted),
             };
-            this.function_value(parameters, result)
+            this.b.function_value(parameters, result)
         })
     }
 
@@ -152,30 +150,13 @@ impl Walker {
         if object.kind() == "array_type" && name.kind() == "new" {
             let length = Parameter::required(Name::default(), ExprId::UNKNOWN);
             let array = self.b.instance(of);
-            return self.function_value(vec![length], array);
+            return self.b.function_value(vec![length], array);
         }
         let (callee, written) = match name.kind() {
             "new" => (of, object.name()),
             _ => (self.b.member(of, name.name(), Space::FUNCTION), name.name()),
         };
-        let given = Argument {
-            value: expected,
-            passing: Passing::Forwarded,
-        };
-        let call = self.b.reserve();
-        self.b.fill_call(call, callee, vec![given]);
-        self.b.named_site(SiteKind::Read, call, name, written);
-        let any = Parameter {
-            variadic: Some(Variadic::Positional),
-            ..Parameter::required(Name::default(), ExprId::UNKNOWN)
-        };
-        self.function_value(vec![any], call)
-    }
-
-    fn function_value(&mut self, parameters: Vec<Parameter>, result: ExprId) -> ExprId {
-        let decl = self.b.decl(Name::default(), DeclKind::Lambda);
-        self.b.set_signature(decl, parameters, result);
-        self.b.expr(Expr::Decl(decl))
+        self.b.reference(callee, expected, name, written)
     }
 }
 

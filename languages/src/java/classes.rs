@@ -4,9 +4,10 @@ use rkg_graph::{
     DeclId, DeclKind, Exposure, Expr, ExprId, Name, SiteKind, Space, SymbolKind, Visibility,
 };
 
+use super::jvm::doc_comment;
 use super::members::Variable;
 use super::{Class, Walker};
-use crate::builder::{NewSymbol, clean_doc};
+use crate::builder::NewSymbol;
 use crate::syntax::Node;
 
 impl Walker {
@@ -47,6 +48,9 @@ impl Walker {
                 qualifier: None,
             };
             this.class_body(class, node.field("parameters"), node.field("body"));
+            if decl_kind == DeclKind::Interface {
+                this.offer_conversion(decl);
+            }
         });
     }
 
@@ -158,7 +162,7 @@ impl Walker {
         walk: impl FnOnce(&mut Self),
     ) {
         let symbol = self.b.symbol(decl, new);
-        self.b.facts[symbol].doc = javadoc(new.node);
+        self.b.facts[symbol].doc = doc_comment(new.node);
         if has_modifier(new.node, "private") {
             self.b.facts[symbol].visibility = Visibility::File;
         }
@@ -214,11 +218,4 @@ pub(super) fn has_modifier(node: Node<'_>, keyword: &str) -> bool {
 
 pub(super) fn modifiers(node: Node<'_>) -> Option<Node<'_>> {
     node.first_child().filter(|one| one.kind() == "modifiers")
-}
-
-fn javadoc(node: Node<'_>) -> Option<String> {
-    let mut comments = node.preceding().take_while(|one| one.is_comment());
-    let text = comments.find_map(|comment| comment.text().strip_prefix("/**"))?;
-    let lines = text.strip_suffix("*/")?.lines();
-    clean_doc(lines.map(|line| line.trim_start().strip_prefix('*').unwrap_or(line)))
 }

@@ -3,6 +3,7 @@
 use rkg_graph::{Expr, ExprId, SiteKind, Space};
 
 use super::imports::segments;
+use super::jvm::is_type_in_package;
 use super::types::is_type;
 use super::{Walker, is_capitalised};
 use crate::syntax::Node;
@@ -152,10 +153,7 @@ impl Walker {
             name.kind() == "identifier" && !is_capitalised(name.text())
         };
         let head = links.find(|link| link.kind() != "field_access" || !is_lower(*link));
-        let is_constant = !name.text().contains(char::is_lowercase)
-            && (object.kind() == "identifier" || name.text().contains('_'));
-        is_capitalised(name.text())
-            && !is_constant
+        is_type_in_package(name.text(), object.kind() == "identifier")
             && head.is_some_and(|head| {
                 head.kind() == "identifier" && is_lower(head) && !self.b.is_local(head.name())
             })

@@ -1,4 +1,4 @@
-//! The tests and hooks of JUnit 3, 4 and 5, and of TestNG.
+//! The tests and hooks of JUnit 3, 4 and 5, of TestNG and of kotlin.test.
 
 use rkg_graph::{SiteKind, Space, SymbolKind};
 
@@ -6,39 +6,39 @@ use super::Walker;
 use super::classes::{has_modifier, modifiers};
 use crate::syntax::Node;
 
-/// What a runner makes of a method, if anything.
-pub(super) fn part_in_tests(method: Node<'_>) -> Option<SymbolKind> {
-    let marked = annotations(method).find_map(|(name, _)| match name {
+/// What an annotation makes of a method for a runner. A bare one has no arguments.
+pub(crate) fn part_by_annotation(name: &str, is_bare: bool) -> Option<SymbolKind> {
+    match name {
         "Test" | "ParameterizedTest" | "RepeatedTest" | "TestFactory" | "TestTemplate"
         | "Theory" => Some(SymbolKind::Test),
         "BeforeEach" | "AfterEach" | "BeforeAll" | "AfterAll" | "BeforeClass" | "AfterClass"
-        | "BeforeMethod" | "AfterMethod" => Some(SymbolKind::Fixture),
+        | "BeforeMethod" | "AfterMethod" | "BeforeTest" | "AfterTest" => Some(SymbolKind::Fixture),
         // AspectJ's annotations of these names take a pointcut.
-        "Before" | "After" if is_bare(method, name) => Some(SymbolKind::Fixture),
+        "Before" | "After" if is_bare => Some(SymbolKind::Fixture),
         _ => None,
-    });
-    marked.or_else(|| part_by_name(method))
+    }
 }
 
-/// JUnit 3 goes by the names of a `TestCase`'s methods.
-fn part_by_name(method: Node<'_>) -> Option<SymbolKind> {
-    let base = method.parent()?.parent()?.field("superclass")?.text();
-    let is_test_case = base.ends_with("TestCase") || base.ends_with("Test");
-    let takes_nothing = method.field("parameters")?.first_child().is_none();
-    if !is_test_case || !takes_nothing || method.field("type")?.text() != "void" {
-        return None;
-    }
-    match method.field("name")?.text() {
+/// JUnit 3 goes by the names of a `TestCase`'s methods that take nothing and give nothing.
+pub(crate) fn part_by_name(superclass: &str, name: &str, is_public: bool) -> Option<SymbolKind> {
+    match name {
+        _ if !superclass.ends_with("TestCase") && !superclass.ends_with("Test") => None,
         "setUp" | "tearDown" => Some(SymbolKind::Fixture),
-        name if name.starts_with("test") && has_modifier(method, "public") => {
-            Some(SymbolKind::Test)
-        }
-        _ => None,
+        _ => (name.starts_with("test") && is_public).then_some(SymbolKind::Test),
     }
 }
 
-fn is_bare(method: Node<'_>, annotation: &str) -> bool {
-    annotations(method).any(|(name, node)| name == annotation && node.kind() != "annotation")
+/// What a runner makes of a method, if anything.
+pub(super) fn part_in_tests(method: Node<'_>) -> Option<SymbolKind> {
+    let marked = annotations(method)
+        .find_map(|(name, node)| part_by_annotation(name, node.kind() != "annotation"));
+    marked.or_else(|| {
+        let superclass = method.parent()?.parent()?.field("superclass")?.text();
+        let takes_nothing = method.field("parameters")?.first_child().is_none();
+        let is_plain = takes_nothing && method.field("type")?.text() == "void";
+        let name = method.field("name").filter(|_| is_plain)?.text();
+        part_by_name(superclass, name, has_modifier(method, "public"))
+    })
 }
 
 /// Each annotation, after the last part of its name.

@@ -5,7 +5,8 @@ use rkg_graph::{
 };
 
 use super::classes::has_modifier;
-use super::types::{ARRAY, is_type};
+use super::jvm::{ARRAY, erased};
+use super::types::is_type;
 use super::{CONSTRUCTOR, Exits, Walker};
 use crate::builder::{NewSymbol, arity};
 use crate::syntax::Node;
@@ -129,6 +130,9 @@ impl Walker {
             let written = parameters.iter().map(|one| one.node);
             this.b.distinguish(symbol, &written_types(written));
             this.b.set_signature(decl, outside, result);
+            if !is_constructor && !is_static && !has_modifier(node, "private") {
+                this.offer_as_property(decl);
+            }
             for parameter in &parameters {
                 this.b.declare(parameter.outside.name, parameter.inside);
             }
@@ -253,17 +257,8 @@ fn written_types<'t>(parameters: impl Iterator<Item = Node<'t>>) -> String {
         let Some(ty) = parameter.children().find(is_type) else {
             continue;
         };
-        let mut depth = 0;
-        let mut written = String::new();
         let dimensions = parameter.field("dimensions").map_or("", Node::text);
-        for letter in ty.text().chars().chain(dimensions.chars()) {
-            match letter {
-                '<' => depth += 1,
-                '>' => depth -= 1,
-                _ if depth == 0 && !letter.is_whitespace() => written.push(letter),
-                _ => {}
-            }
-        }
+        let mut written = erased(ty.text().chars().chain(dimensions.chars()));
         if parameter.kind() == "spread_parameter" {
             written.push_str("...");
         }

@@ -3,18 +3,22 @@
 //! Types, fields and methods have a namespace each. Every variable has a declared type, so nothing
 //! is followed through branches: a local is the type that it was declared with.
 
+pub(crate) mod accessors;
 mod calls;
 mod classes;
 mod expressions;
 mod imports;
-mod junit;
+pub(crate) mod junit;
+pub(crate) mod jvm;
 mod members;
-mod packages;
+pub(crate) mod packages;
 mod statements;
+mod twins;
 mod types;
 
-use rkg_graph::{DeclId, ExprId, FileFacts, FileRole, Language, Name};
+use rkg_graph::{DeclId, ExprId, FileFacts, Language, Name};
 
+use self::jvm::{CONSTRUCTOR, is_capitalised};
 use crate::builder::{self, Builder};
 use crate::syntax::{Grammar, LazyGrammar, Tree};
 use crate::{Adapter, FileType};
@@ -24,7 +28,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     file_type,
     extract,
     grammar: |file_type| (file_type == SOURCE).then(|| &*GRAMMAR),
-    role,
+    role: jvm::role,
     rules: &packages::JavaRules,
 };
 
@@ -35,22 +39,8 @@ const SOURCE: FileType = FileType {
     syntax: "java",
 };
 
-/// The name that constructors are bound under, which no method can have.
-const CONSTRUCTOR: &str = "<init>";
-
 fn file_type(name: &str) -> Option<FileType> {
     name.ends_with(".java").then_some(SOURCE)
-}
-
-/// By the endings that Maven runs as tests.
-fn role(name: &str) -> FileRole {
-    let stem = crate::paths::stem(name);
-    let mut endings = ["Test", "Tests", "TestCase"].iter();
-    if endings.any(|ending| stem.ends_with(ending) && stem != *ending) {
-        FileRole::Test
-    } else {
-        FileRole::Source
-    }
 }
 
 fn extract(_: FileType, text: &str) -> FileFacts {
@@ -110,9 +100,4 @@ impl Walker {
         self.b.scope = scope;
         walked
     }
-}
-
-/// By convention a type's name starts with a capital, and a package's does not.
-fn is_capitalised(name: &str) -> bool {
-    name.starts_with(char::is_uppercase)
 }

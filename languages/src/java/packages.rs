@@ -1,7 +1,7 @@
 //! How a Java name finds its file: by the package that the file declares, wherever it lies.
 //!
-//! A package is never loaded whole. Each file provides a key for each of its top-level types, so a
-//! lookup reads the one file that declares the name.
+//! A package is never loaded whole. Each file provides a key for each name at its top, so a lookup
+//! reads only the files that declare the name. Kotlin's files are in the same packages.
 
 use std::sync::LazyLock;
 
@@ -11,12 +11,12 @@ use rkg_resolve::{
 };
 
 use super::is_capitalised;
-use super::types::{ARRAY, VOID};
-use crate::prelude;
+use super::jvm::{ARRAY, VOID, capitalised};
+use crate::{paths, prelude};
 
-pub(super) struct JavaRules;
+pub(crate) struct JavaRules;
 
-const SEMANTICS: Semantics = Semantics {
+pub(crate) const SEMANTICS: Semantics = Semantics {
     constructors: &[super::CONSTRUCTOR],
     root_type: Some("Object"),
     string_type: Some("String"),
@@ -54,7 +54,11 @@ static PRELUDE: LazyLock<Vec<SourceFile>> = LazyLock::new(|| {
 });
 
 /// Ends the path of a package that is imported on demand.
-pub(super) const ON_DEMAND: &str = ".*";
+pub(crate) const ON_DEMAND: &str = ".*";
+
+/// Bound at the top of a file that has a facade, to the facade's name, or to the empty text if that
+/// is made from the file's own.
+pub(crate) const FACADE: &str = "<facade>";
 
 /// Separates the package from the file that asks for it in [`Module::place`].
 const ASKED_FROM: char = '\0';
@@ -73,9 +77,10 @@ impl Rules for JavaRules {
             return Vec::new();
         };
         let bindings = file.facts[ScopeId::FILE].bindings.iter();
-        let types = bindings.filter(|binding| binding.exposure.by_name);
-        let mut keys: Vec<_> = types.map(|one| type_key(&package, &one.name)).collect();
+        let shared = bindings.filter(|binding| binding.exposure.by_name);
+        let mut keys: Vec<_> = shared.map(|one| name_key(&package, &one.name)).collect();
         keys.push(package_key(&package));
+        keys.extend(facade_name(file).map(|name| facade_key(&package, &name)));
         // So that a capitalised package can be told from a type on the way to this one.
         let outer = package.match_indices('.').map(|(dot, _)| &package[..dot]);
         let outer = outer.filter(|path| path.rsplit('.').next().is_some_and(is_capitalised));
@@ -104,16 +109,9 @@ impl Rules for JavaRules {
         let Some((package, asker)) = module.place.split_once(ASKED_FROM) else {
             return Vec::new();
         };
-        // Where several projects declare the type, the nearest is the one on the class path.
-        let paths = reader.provider_paths(type_key(package, &name));
-        let nearness = |path: &Name| {
-            let pairs = path.bytes().zip(asker.bytes());
-            pairs.take_while(|(one, other)| one == other).count()
-        };
-        let best = paths.iter().map(nearness).max();
-        let nearest = paths.iter().filter(|path| Some(nearness(path)) == best);
-        let files = nearest.filter_map(|path| reader.file(path));
-        files.map(FileRef::top).collect()
+        let paths = reader.provider_paths(name_key(package, &name));
+        let files = super::twins::nearest(reader, paths, name, asker);
+        files.into_iter().map(FileRef::top).collect()
     }
 
     fn submodule<'w>(
@@ -126,12 +124,46 @@ impl Rules for JavaRules {
             return Located::Missing;
         };
         let inner = format!("{outer}.{name}");
-        if is_ours(reader, &inner) {
+        if let Some(facade) = facade(reader, outer, name) {
+            facade
+        } else if is_ours(reader, &inner) {
             package(&inner, asker)
         } else if is_ours(reader, outer) {
             Located::Missing
         } else {
             Located::External
+        }
+    }
+
+    /// A facade in the file's own package, or in one that it imports on demand.
+    fn global<'w>(&self, reader: &mut Reader<'w>, from: FileRef<'w>, name: Name) -> Located<'w> {
+        let scopes = std::iter::successors(Some(from.top()), |scope| scope.parent());
+        let mut globs = scopes.flat_map(|scope| &scope.get().globs);
+        let found = globs.find_map(|glob| match from.facts()[glob.of] {
+            Expr::Module { path, .. } => facade(reader, path.trim_end_matches(ON_DEMAND), name),
+            _ => None,
+        });
+        found.unwrap_or(Located::Missing)
+    }
+}
+
+/// The class in which Java finds what is at the top of one or more Kotlin files.
+fn facade<'w>(reader: &mut Reader<'w>, package: &str, name: Name) -> Option<Located<'w>> {
+    let files = reader.providers(facade_key(package, &name));
+    let module = Module {
+        parts: files.iter().map(|file| file.top()).collect(),
+        ..Module::of(files.first()?.top())
+    };
+    Some(Located::Module(module))
+}
+
+fn facade_name(file: &SourceFile) -> Option<Name> {
+    let binding = file.facts[ScopeId::FILE].named(FACADE.into()).first()?;
+    match &file.facts[binding.value] {
+        Expr::Text(name) if !name.is_empty() => Some(Name::from(&**name)),
+        _ => {
+            let stem = paths::stem(&file.path).replace(|c: char| !c.is_alphanumeric(), "_");
+            Some(Name::from(&(capitalised(&stem) + "Kt")))
         }
     }
 }
@@ -152,7 +184,7 @@ fn declared_package(facts: &FileFacts) -> Option<Name> {
     }
 }
 
-fn is_ours(reader: &mut Reader<'_>, package: &str) -> bool {
+pub(crate) fn is_ours(reader: &mut Reader<'_>, package: &str) -> bool {
     !reader.provider_paths(package_key(package)).is_empty()
 }
 
@@ -160,6 +192,10 @@ fn package_key(package: &str) -> Key {
     Key::new("java package", &[package])
 }
 
-fn type_key(package: &str, name: &str) -> Key {
-    Key::new("java type", &[package, name])
+fn facade_key(package: &str, name: &str) -> Key {
+    Key::new("java facade", &[package, name])
+}
+
+fn name_key(package: &str, name: &str) -> Key {
+    Key::new("java name", &[package, name])
 }

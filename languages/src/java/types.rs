@@ -3,12 +3,9 @@
 use rkg_graph::{DeclId, Expr, ExprId, Name, SiteKind, Space};
 
 use super::imports::segments;
+use super::jvm::ARRAY;
 use super::{Walker, is_capitalised};
 use crate::syntax::Node;
-
-/// The prelude writes a `$` before the types that the language has keywords or brackets for.
-pub(super) const ARRAY: &str = "$Array";
-pub(super) const VOID: &str = "$void";
 
 /// More than the virtual machine allows.
 const MAX_DIMENSIONS: usize = 256;

@@ -18,7 +18,9 @@ class $int extends $long { Integer $converted; }
 class $char extends $int { Character $converted; }
 class $short extends $int { Short $converted; }
 class $byte extends $short { Byte $converted; }
-class $Array<T> implements Cloneable, Serializable {
+// What Kotlin can loop through, and has its collection functions for.
+interface $Items<T> { int $complete; }
+class $Array<T> implements $Items<T>, Cloneable, Serializable {
   int length; T $element(); T[] clone(); Iterator<T> iterator();
 }
 class $Operators {
@@ -42,11 +44,11 @@ interface Appendable {
   Appendable append(CharSequence s, int from, int to);
 }
 interface Comparable<T> { int $complete; int compareTo(T other); }
-interface Iterable<T> {
+interface Iterable<T> extends $Items<T> {
   int $complete; Iterator<T> iterator(); default void forEach(Consumer<T> action);
   default Spliterator<T> spliterator();
 }
-interface CharSequence {
+interface CharSequence extends $Items<Character> {
   int length(); char charAt(int at); CharSequence subSequence(int from, int to);
   boolean isEmpty(); IntStream chars(); IntStream codePoints();
 }

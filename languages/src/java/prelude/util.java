@@ -30,7 +30,7 @@ interface Deque<E> extends Queue<E> {
   E pop(); E getFirst(); E getLast(); E peekFirst(); E peekLast(); E pollFirst(); E pollLast();
   E removeFirst(); E removeLast(); Iterator<E> descendingIterator();
 }
-interface Map<K, V> {
+interface Map<K, V> extends $Items<Map.Entry<K, V>> {
   interface Entry<K, V> {
     K getKey(); V getValue(); V setValue(V value);
     static <A, B> Comparator<Entry<A, B>> comparingByKey(); static <A, B> Comparator<Entry<A, B>> comparingByValue();
