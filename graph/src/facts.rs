@@ -294,6 +294,8 @@ pub enum SiteKind {
     Implicit,
     /// `expr` names the main place of the symbol `from`. It makes no edge where that is `from`.
     PartOf,
+    /// `expr` names a declaration without a body, which the symbol `from` supplies for one platform.
+    Fulfils,
 }
 
 /// A value that goes somewhere, where the expressions do not show it: they hold no assignments,

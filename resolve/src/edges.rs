@@ -80,6 +80,9 @@ impl<'w> Evaluator<'w> {
                 SiteKind::Import => self.import_edges(site),
                 SiteKind::Fixture => self.fixture_edges(site),
                 SiteKind::PartOf => self.part_edges(site),
+                SiteKind::Fulfils => self
+                    .named_by(site.expr)
+                    .edges_within(site, EdgeKind::Overrides),
                 SiteKind::Implicit => Outcome::Resolved(self.special_methods(site.expr))
                     .edges_within(site, EdgeKind::CallsImplicitly),
             };
@@ -360,10 +363,13 @@ fn names_a_member(call: Call<'_>) -> bool {
 
 /// Past a limit, a lookup may have missed the nearest declaration, so nothing found is certain.
 fn give_up(site: &Site, found: &[Edge]) -> Vec<Edge> {
-    use SiteKind::{Fixture, Implicit, PartOf, Read, Write};
-    let kept = found
-        .first()
-        .filter(|_| !matches!(site.kind, Read | Write | Fixture | Implicit | PartOf));
+    use SiteKind::{Fixture, Fulfils, Implicit, PartOf, Read, Write};
+    let kept = found.first().filter(|_| {
+        !matches!(
+            site.kind,
+            Read | Write | Fixture | Implicit | PartOf | Fulfils
+        )
+    });
     let uncertain = kept.map(|edge| Edge {
         certainty: match edge.kind {
             EdgeKind::Calls => Certainty::Possible,

@@ -33,7 +33,11 @@ pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]
                 None
             }
             Passing::Positional if is_receiver || spread => None,
-            Passing::Positional => positional.next().or(collector(Variadic::Positional)),
+            Passing::Positional => {
+                // One that follows labelled arguments takes the place after theirs.
+                let free = positional.find(|place| !given[*place]);
+                free.or(collector(Variadic::Positional))
+            }
             Passing::Labelled(label) => {
                 let named = declared.iter().position(|one| one.name == label);
                 named.or(collector(Variadic::Labelled))

@@ -93,11 +93,18 @@ impl<'w> Evaluator<'w> {
                 matches.push(matched);
             }
             if matches.len() == given.len() {
+                let receiver = self.receiver_match(callable);
+                let is_converted = receiver.as_ref().is_some_and(|it| {
+                    it.fit == Fit::Yes && self.is_assignable(&it.wanted, &it.actual) == Fit::No
+                });
                 return Some(Candidate {
                     callee: callee.clone(),
-                    phase,
+                    phase: match is_converted {
+                        true => phase.max(Phase::Conversion),
+                        false => phase,
+                    },
                     matches,
-                    receiver: self.receiver_match(callable),
+                    receiver,
                     element: collector.map(|one| self.ranked_type(callable, one.value)),
                     defaults,
                 });

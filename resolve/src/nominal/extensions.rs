@@ -27,6 +27,11 @@ impl<'w> Evaluator<'w> {
     ) -> Value<'w> {
         let member = self.member(receiver, name, space);
         let is_data = member.is_declared() && !matches!(member.ty, Ty::Function(_));
+        if *receiver == Ty::Unknown
+            && let Some(universal) = self.universal_extension(name, space, from)
+        {
+            return universal;
+        }
         if is_data || !receiver.is_known() || matches!(receiver, Ty::Module(_)) {
             return member;
         }
@@ -36,7 +41,7 @@ impl<'w> Evaluator<'w> {
         }
         if self.seeks_callable_data(space) {
             let data = self.extended_member(receiver, name, Space::DATA, from);
-            self.add_callable_data(&mut found, data);
+            self.add_callable_data(&mut found, data, from);
         }
         self.add_extensions(&mut found, receiver, name, space, from);
         match found.into_value() {
@@ -67,6 +72,7 @@ impl<'w> Evaluator<'w> {
         let mut found = Tiers::default();
         let mut has_unknown_receiver = false;
         let mut untyped = None;
+        let mut doubtful = Vec::new();
         for scope in std::iter::successors(Some(from), |scope| scope.parent()) {
             let bound = self.bound(scope, name, space, Access::Inside);
             if bound.exists() {
@@ -84,16 +90,23 @@ impl<'w> Evaluator<'w> {
                 if data.is_declared() && !data.ty.is_known() {
                     untyped.get_or_insert(data.clone());
                 }
-                self.add_callable_data(&mut found, data);
+                self.add_callable_data(&mut found, data, from);
             }
             for glob in &scope.get().globs {
                 match self.value(scope.file, glob.of).ty {
                     Ty::Unknown => has_unknown_receiver = true,
                     Ty::Missing | Ty::Null | Ty::Module(_) | Ty::Type(_) => {}
-                    // An import of all that a library has, or a lambda that one calls.
-                    Ty::External(foreign)
-                        if scope.parent().is_none() || foreign.name.is_empty() => {}
-                    receiver => self.add_extensions(&mut found, &receiver, name, space, from),
+                    // An import of all that a library has.
+                    Ty::External(_) if scope.parent().is_none() => {}
+                    // A lambda that a library calls may have no receiver at all.
+                    Ty::External(foreign) if foreign.name.is_empty() => {
+                        doubtful.push(Ty::External(foreign));
+                    }
+                    receiver => {
+                        if self.add_sure_extensions(&mut found, &receiver, name, space, from) {
+                            doubtful.push(receiver);
+                        }
+                    }
                 }
             }
             if found.is_closed() {
@@ -101,8 +114,11 @@ impl<'w> Evaluator<'w> {
             }
         }
         let builtin = self.builtin(from.file.language, name, space);
-        if !found.is_empty() && builtin.exists() {
+        if builtin.exists() && !(found.is_empty() && doubtful.is_empty()) {
             found.push(builtin);
+        }
+        for receiver in doubtful {
+            self.add_extensions(&mut found, &receiver, name, space, from);
         }
         found.into_value().unwrap_or_else(|| {
             let plain = self.lookup(from, name, space);
@@ -115,11 +131,37 @@ impl<'w> Evaluator<'w> {
         })
     }
 
+    /// The prelude's functions of the name, if they extend every type and nothing else in scope has
+    /// the name. Those apply to a value of which nothing is known.
+    fn universal_extension(
+        &mut self,
+        name: Name,
+        space: Space,
+        from: ScopeRef<'w>,
+    ) -> Option<Value<'w>> {
+        let [tier] = &self.extensions_in_scope(from, name)[..] else {
+            return None;
+        };
+        let mut functions = Vec::new();
+        for &decl in tier.decls() {
+            let extension = extension_of(decl).filter(|_| decl.file.is_prelude())?;
+            match self.own_type(extension) {
+                Ty::Var(any) if any.get().bases.is_empty() => {
+                    let unknown = [any, extension].map(|var| (var, Ty::Unknown));
+                    functions.push(Callable::new(decl, unknown.into_iter().collect()));
+                }
+                _ => return None,
+            }
+        }
+        let is_function = matches!(tier.ty, Ty::Function(_)) && space.meets(Space::FUNCTION);
+        is_function.then(|| functions_value(functions))
+    }
+
     fn seeks_callable_data(&self, space: Space) -> bool {
         self.nominal().calls_data && space.meets(Space::FUNCTION) && !space.meets(Space::DATA)
     }
 
-    fn add_callable_data(&mut self, found: &mut Tiers<'w>, data: Value<'w>) {
+    fn add_callable_data(&mut self, found: &mut Tiers<'w>, data: Value<'w>, from: ScopeRef<'w>) {
         if !data.is_declared() || found.is_closed() {
             return;
         }
@@ -138,6 +180,8 @@ impl<'w> Evaluator<'w> {
                 overloads.into_iter().map(|one| one.callable),
             ));
             found.only_data = is_first.then_some(data);
+        } else if let Some(name) = call_member.filter(|_| data.ty.is_known()) {
+            self.add_sure_extensions(found, &data.ty, name.into(), Space::FUNCTION, from);
         }
     }
 
@@ -156,9 +200,33 @@ impl<'w> Evaluator<'w> {
         space: Space,
         from: ScopeRef<'w>,
     ) {
+        self.add_fitting(found, (receiver, Fit::Maybe), name, space, from);
+    }
+
+    /// Adds those that the receiver is known to fit, and says whether it may fit others.
+    fn add_sure_extensions(
+        &mut self,
+        found: &mut Tiers<'w>,
+        receiver: &Ty<'w>,
+        name: Name,
+        space: Space,
+        from: ScopeRef<'w>,
+    ) -> bool {
+        self.add_fitting(found, (receiver, Fit::Yes), name, space, from)
+    }
+
+    fn add_fitting(
+        &mut self,
+        found: &mut Tiers<'w>,
+        (receiver, least): (&Ty<'w>, Fit),
+        name: Name,
+        space: Space,
+        from: ScopeRef<'w>,
+    ) -> bool {
+        let mut has_others = false;
         for tier in self.extensions_in_scope(from, name).iter() {
             if !self.guard.may_scan(tier.decls().len()) {
-                return;
+                break;
             }
             let mut functions = Vec::new();
             let overloads = tier.ty.alternatives().iter().flat_map(|one| match one {
@@ -166,11 +234,12 @@ impl<'w> Evaluator<'w> {
                 _ => &[],
             });
             for overload in overloads {
-                if let Some((subst, _)) = self.fitted(overload.decl, receiver) {
-                    functions.push(Callable::new(
-                        overload.decl,
-                        subst.or(overload.subst.entries().to_vec()),
-                    ));
+                match self.fitted(overload.decl, receiver) {
+                    Some((subst, fit)) if fit >= least => {
+                        let subst = subst.or(overload.subst.entries().to_vec());
+                        functions.push(Callable::new(overload.decl, subst));
+                    }
+                    fitted => has_others |= fitted.is_some(),
                 }
             }
             if !functions.is_empty() {
@@ -181,6 +250,7 @@ impl<'w> Evaluator<'w> {
                 found.push(property);
             }
         }
+        has_others
     }
 
     /// The property that extends the most specific of the types which the receiver is known to have.

@@ -12,9 +12,12 @@ impl<'w> Evaluator<'w> {
     /// The one method that `ty` leaves to its implementers, if it is an interface that has one.
     pub fn functional_method(&mut self, ty: &Ty<'w>) -> Option<Callable<'w>> {
         let lineage = self.lineage(ty);
-        if self.has_conformance() || lineage.layers.first()?.decl.get().kind != DeclKind::Interface
-        {
+        let interface = lineage.layers.first()?.decl;
+        if self.has_conformance() || interface.get().kind != DeclKind::Interface {
             return None;
+        }
+        if let Some(mark) = self.nominal().lambda_member {
+            interface.members()?.get().named(mark.into()).first()?;
         }
         let mut names = Vec::new();
         for layer in &lineage.layers {

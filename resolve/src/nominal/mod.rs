@@ -55,6 +55,8 @@ pub struct Nominal {
     pub conformance: bool,
     /// The functions that a call of a type runs when it fits none of the constructors.
     pub factory_member: &'static str,
+    /// The member that an interface needs for a lambda to implement it, if it needs one.
+    pub lambda_member: Option<&'static str>,
     pub ranking: Ranking,
     pub hiding: Hiding,
     /// Whether a value has an interface's members only once it is cast to the interface.
@@ -84,6 +86,7 @@ impl Nominal {
         literal_member: "$literal",
         conformance: false,
         factory_member: "$factory",
+        lambda_member: None,
         ranking: Ranking::AsDeclared,
         hiding: Hiding::BySignature,
         explicit_interfaces: false,

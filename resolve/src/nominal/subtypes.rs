@@ -123,6 +123,11 @@ impl<'w> Evaluator<'w> {
         if !wanted.is_known() {
             return Fit::Yes;
         }
+        // A library's class was built with nothing to show its type argument.
+        if matches!(actual, Ty::Var(open) if open.file.is_prelude()) && wanted != actual {
+            let wanted = self.ranked(wanted.clone());
+            return self.elements_fit(&wanted, actual).max(Fit::Maybe);
+        }
         let (wanted, actual) = (self.ranked(wanted.clone()), self.ranked(actual.clone()));
         let fit = self.guarded(|this| match this.elements_fit(&wanted, &actual) {
             Fit::No if !matches!(actual, Ty::Var(_)) => {
