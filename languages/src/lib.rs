@@ -150,7 +150,15 @@ fn is_in_test_folder(path: &str) -> bool {
     let is_test_folder = |name: &str| {
         TEST_FOLDERS.contains(&name) || name.ends_with("-tests") || name.ends_with("Tests")
     };
-    paths::folder(path).split('/').any(is_test_folder)
+    let folders = paths::folder(path).split('/');
+    // Gradle's source sets, as in `src/commonTest` and `src/testDebug`.
+    let is_test_set = |(outer, set): (&str, &str)| {
+        let variant = set.strip_prefix("test").unwrap_or_default();
+        outer == "src"
+            && (set.contains("Test") || variant.starts_with(char::is_uppercase))
+            && set.starts_with(char::is_lowercase)
+    };
+    folders.clone().any(is_test_folder) || folders.clone().zip(folders.skip(1)).any(is_test_set)
 }
 
 pub fn rules(language: Language) -> &'static dyn Rules {

@@ -162,3 +162,33 @@ class TillTest extends BaseTest {
     let tests = ["BaseTest.shared", "TillTest.Empty.stays", "TillTest.sums"];
     assert_eq!(resets, tests.map(|test| format!("{test}: {way}")));
 }
+
+#[test]
+fn kotlin_tests_run_under_the_task_of_their_source_set() {
+    let test = |class: &str| {
+        format!(
+            "class {class} {{\n  @BeforeTest fun prepare() = reset()\n  @Test fun `adds up`() = add()\n}}\n"
+        )
+    };
+    let scratch = Scratch::new(&[
+        ("core/build.gradle.kts", ""),
+        (
+            "core/src/commonMain/Till.kt",
+            "fun add() {}\nfun reset() {}\n",
+        ),
+        ("core/src/commonTest/Shared.kt", &test("Shared")),
+        ("app/build.gradle.kts", "plugins {}\nandroid {}\n"),
+        ("app/src/test/Local.kt", &test("Local")),
+        ("app/src/androidTest/Device.kt", &test("Device")),
+    ]);
+    let mut commands = scratch.commands_for("add");
+    commands.sort();
+    let expected = [
+        "gradle -p app/ connectedAndroidTest",
+        "gradle -p app/ testDebugUnitTest --tests '*Local.adds up'",
+        "gradle -p core/ jvmTest --tests '*Shared.adds up'",
+    ];
+    assert_eq!(commands, expected);
+    let hooked = "Shared.adds up: uses the fixture Shared.prepare → reset".to_owned();
+    assert!(scratch.tests_of("reset").contains(&hooked));
+}

@@ -10,6 +10,9 @@ use crate::View;
 use crate::symbol::Declared;
 
 const GRADLE: [&str; 2] = ["build.gradle", "build.gradle.kts"];
+/// Android's own `test` task runs every variant, and takes no `--tests`.
+const ANDROID_UNIT: &str = "testDebugUnitTest";
+const ON_DEVICE: &str = "connectedAndroidTest";
 
 impl View {
     pub(super) fn pytest(&self, test: &Declared) -> Result<Invocation> {
@@ -71,11 +74,37 @@ impl View {
             (false, _) => ("mvn", "-f", Selection::Maven),
         };
         let folder = as_argument(project);
+        let task = match is_gradle {
+            true => self.gradle_task(project, test.id.path.as_str())?,
+            false => "test",
+        };
+        // Tests on a device take no `--tests`.
+        selectors.retain(|_| task != ON_DEVICE);
         let start: &[&str] = match project {
-            "" => &[program, "test"],
-            _ => &[program, option, &folder, "test"],
+            "" => &[program, task],
+            _ => &[program, option, &folder, task],
         };
         Ok(Invocation::new(start, selection, selectors))
+    }
+
+    /// The task that runs the source set which `path` is in, by the names that plugins give them.
+    fn gradle_task<'p>(&self, project: &str, path: &'p str) -> Result<&'p str> {
+        let mut folders = path[project.len()..].split('/');
+        Ok(match (folders.next(), folders.next().unwrap_or_default()) {
+            (Some("src"), "androidTest" | "androidInstrumentedTest") => ON_DEVICE,
+            (Some("src"), "androidUnitTest") => ANDROID_UNIT,
+            (Some("src"), "commonTest") | (Some("common" | "jvm"), "test") => "jvmTest",
+            (Some("src"), set) if set.ends_with("Test") => set,
+            _ if self.is_android(project)? => ANDROID_UNIT,
+            _ => "test",
+        })
+    }
+
+    fn is_android(&self, project: &str) -> Result<bool> {
+        let script = format!("{project}{}", GRADLE[1]);
+        let has_block =
+            self.snapshot.file(&script).is_some() && self.source(&script)?.contains("\nandroid {");
+        Ok(has_block || self.has_file(&format!("{project}src/main/AndroidManifest.xml")))
     }
 
     /// The class that declares a test, and its subclasses that do not override it.
