@@ -37,6 +37,7 @@ fn files_past_a_limit_are_named_and_the_rest_is_indexed() {
         ("deep.ts", &nested),
         ("deep.rs", &format!("fn g() {{ {nested} }}")),
         ("deep.go", &format!("package p\nfunc g() {{ {nested} }}")),
+        ("Deep.kt", &format!("val x = {nested}")),
         ("Deep.java", &format!("class D {{ int x = {nested}; }}")),
         (
             "ids.js",
@@ -53,6 +54,7 @@ fn files_past_a_limit_are_named_and_the_rest_is_indexed() {
         ("deep.rs", "4000 levels"),
         ("deep.go", "4000 levels"),
         ("Deep.java", "4000 levels"),
+        ("Deep.kt", "4000 levels"),
         ("ids.js", "32 MiB"),
         ("Cargo.toml", ""),
         ("package.json", ""),

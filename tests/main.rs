@@ -15,6 +15,7 @@ mod hook;
 mod install;
 mod java;
 mod journal;
+mod kotlin;
 mod limits;
 mod mcp;
 mod notebooks;

@@ -24,6 +24,7 @@ fn grammar_of(path: &Path) -> Option<Language> {
     let grammar = match path.extension()?.to_str()? {
         "go" => tree_sitter_go::LANGUAGE,
         "java" => tree_sitter_java::LANGUAGE,
+        "kt" | "kts" => tree_sitter_kotlin_sg::LANGUAGE,
         "py" | "pyi" => tree_sitter_python::LANGUAGE,
         "rs" => tree_sitter_rust::LANGUAGE,
         "ts" | "mts" | "cts" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,

@@ -56,7 +56,7 @@ static PRELUDE: LazyLock<Vec<SourceFile>> = LazyLock::new(|| {
 /// Ends the path of a package that is imported on demand.
 pub(crate) const ON_DEMAND: &str = ".*";
 
-/// Bound at the top of a file that has a facade, to the facade's name, or to the empty text if that
+/// Bound at the top of a file that has a facade, to the facade's name, or to the empty name if that
 /// is made from the file's own.
 pub(crate) const FACADE: &str = "<facade>";
 
@@ -159,8 +159,8 @@ fn facade<'w>(reader: &mut Reader<'w>, package: &str, name: Name) -> Option<Loca
 
 fn facade_name(file: &SourceFile) -> Option<Name> {
     let binding = file.facts[ScopeId::FILE].named(FACADE.into()).first()?;
-    match &file.facts[binding.value] {
-        Expr::Text(name) if !name.is_empty() => Some(Name::from(&**name)),
+    match file.facts[binding.value] {
+        Expr::Builtin(name) if !name.is_empty() => Some(name),
         _ => {
             let stem = paths::stem(&file.path).replace(|c: char| !c.is_alphanumeric(), "_");
             Some(Name::from(&(capitalised(&stem) + "Kt")))

@@ -52,17 +52,25 @@ fn shared_start(one: &str, other: &str) -> usize {
     pairs.take_while(|(one, other)| one == other).count()
 }
 
-/// The path of a Gradle or Maven project, and the folder below its `src` that holds the file.
+/// The path of a Gradle or Maven project, and the name of the source set that holds the file: as in
+/// `core/src/jvmMain/kotlin/A.kt`, or in `core/jvm/src/A.kt` and `core/jvm/test/A.kt`.
 fn source_set(path: &str) -> (&str, &str) {
-    let start = match path.starts_with("src/") {
-        true => Some(0),
-        false => path.find("/src/").map(|slash| slash + 1),
-    };
-    let Some(start) = start else {
-        return (path, "");
-    };
-    let (project, rest) = path.split_at(start + "src/".len());
-    (project, rest.split('/').next().unwrap_or_default())
+    let mut before = "";
+    let mut start = 0;
+    let mut folders = path.split('/');
+    while let Some(folder) = folders.next() {
+        let end = start + folder.len() + 1;
+        if matches!(folder, "src" | "test") {
+            let (set, inner) = (folders.next().unwrap_or_default(), folders.next());
+            let is_set = matches!(inner, Some("java" | "kotlin")) || platform(set) != set;
+            return match folder == "src" && is_set {
+                true => (&path[..end], set),
+                false => (&path[..start.saturating_sub(before.len() + 1)], before),
+            };
+        }
+        (before, start) = (folder, end);
+    }
+    (path, "")
 }
 
 /// How surely a source set is compiled with the file `user`.
@@ -78,7 +86,7 @@ fn kinship(set: &str, user: &str) -> u8 {
 
 fn platform(set: &str) -> &str {
     match set {
-        "main" | "test" => "jvm",
+        "main" | "test" | "" => "jvm",
         _ => set.trim_end_matches("Main").trim_end_matches("Test"),
     }
 }

@@ -52,6 +52,10 @@ impl Walker {
         let name = last_name(head).filter(|_| !is_reference(head));
         let function = match name {
             Some(name) => self.callee(head, name),
+            None if head.kind() == "string_literal" => {
+                let text = self.expression(head);
+                self.extended(text, INVOKE, Space::FUNCTION)
+            }
             None => self.expression(head),
         };
         let type_arguments = self.type_arguments(suffixes[0].child("type_arguments"));
@@ -86,9 +90,10 @@ impl Walker {
         };
         if head.kind() == "navigation_expression" {
             let of = self.receiver(head.first_child(), at);
+            let is_safe_call = at.parent().is_some_and(|it| it.child("?.").is_some());
             return match local {
                 Some(local) if self.takes_receiver(local) => local,
-                _ if name == INVOKE && self.is_function(of) => of,
+                _ if name == INVOKE && (is_safe_call || self.is_function(of)) => of,
                 _ => self.member_callee(of, at, space),
             };
         }

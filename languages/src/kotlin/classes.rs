@@ -15,6 +15,8 @@ use crate::java::jvm::CONSTRUCTOR;
 use crate::syntax::Node;
 
 pub(super) const COMPANION: &str = "$companion";
+/// As many as the virtual machine allows. Each initializer declares them anew.
+const MAX_PARAMETERS: usize = 255;
 
 impl Walker {
     pub(super) fn class(&mut self, node: Node<'_>, home: Home) {
@@ -86,6 +88,14 @@ impl Walker {
         self.b.instance(named)
     }
 
+    /// What names the class of an instance.
+    pub(super) fn class_of(&mut self, instance: ExprId) -> ExprId {
+        match self.b.facts[instance] {
+            Expr::Instance(named) => named,
+            _ => self.b.type_of(instance),
+        }
+    }
+
     /// Records a class's supertypes, and moves into the scope of its members.
     fn open_class(&mut self, decl: DeclId, node: Node<'_>) -> Class {
         let mut bases = Vec::new();
@@ -120,7 +130,7 @@ impl Walker {
         self.b.facts[decl].bases = bases.into();
 
         if let Some(superclass) = superclass {
-            let named = self.b.type_of(superclass);
+            let named = self.class_of(superclass);
             let companion = self.companion_of(named);
             self.b.enter_scope();
             self.b.glob(companion, Exposure::LOCAL);
@@ -131,6 +141,7 @@ impl Walker {
             members: self.b.scope,
             host: None,
             qualifier: None,
+            is_expected: has_modifier(node, "expect"),
         }
     }
 
@@ -234,7 +245,7 @@ impl Walker {
     /// Walks code that the primary constructor runs, and that sees its parameters.
     pub(super) fn initializer<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
         self.in_body(|this| {
-            for index in 0..this.constructor_parameters.len() {
+            for index in 0..this.constructor_parameters.len().min(MAX_PARAMETERS) {
                 let (parameter, ty) = this.constructor_parameters[index];
                 this.b.declare(parameter.name, ty);
             }
@@ -248,7 +259,7 @@ impl Walker {
             let name = children_of(ty, "type_identifier").last();
             match (name, self.b.facts[class.decl].bases.first()) {
                 (Some(name), Some(&base)) if written.kind() == "constructor_invocation" => {
-                    let superclass = self.b.type_of(base);
+                    let superclass = self.class_of(base);
                     self.construct(superclass, written, name, name_of(name));
                 }
                 _ => {

@@ -5,7 +5,7 @@ use rkg_graph::{
     SymbolKind, Visibility,
 };
 
-use super::{Home, THIS, Walker, children_of, name_of};
+use super::{Home, SCRIPT, THIS, Walker, children_of, name_of};
 use crate::builder::NewSymbol;
 use crate::java::jvm::{doc_comment, is_capitalised};
 use crate::syntax::Node;
@@ -53,7 +53,7 @@ impl Walker {
 
     /// Binds a declaration where it is written. A local one is in scope to the end of its block.
     pub(super) fn house(&mut self, decl: DeclId, node: Node<'_>, home: Home, space: Space) {
-        let is_shared = !self.is_script && !has_modifier(node, "private");
+        let is_shared = self.file_type != SCRIPT && !has_modifier(node, "private");
         let (scope, exposure) = match home {
             Home::File if is_shared => (ScopeId::FILE, Exposure::PUBLIC),
             Home::File => (ScopeId::FILE, Exposure::LOCAL),

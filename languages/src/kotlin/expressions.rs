@@ -197,7 +197,14 @@ impl Walker {
         names.reverse();
         let first = *names.first()?;
         let is_whole = first.range().start == node.range().start;
-        let is_package = is_type_in_package(member, names.len() == 1) || first.text() == "kotlin";
+        let second = names.get(1).copied().map(name_of);
+        let is_seen = self.package_starts.contains(&(name_of(first), second));
+        // A function may have a capital too, so `state.Draw()` alone shows no package.
+        let is_package = match second {
+            _ if first.text() == "kotlin" => true,
+            None => is_seen && is_type_in_package(member, true),
+            Some(_) => is_seen || is_type_in_package(member, false),
+        };
         (is_whole && is_package && !self.b.is_local(name_of(first))).then_some(names)
     }
 

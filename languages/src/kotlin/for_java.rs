@@ -6,7 +6,7 @@ use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Scope
 
 use super::declarations::{annotations_of, has_modifier};
 use super::properties::is_mutable;
-use super::{Class, Home, Walker};
+use super::{Class, Home, SOURCE, Walker};
 use crate::java::accessors::{getter_name, setter_name};
 use crate::java::packages::FACADE;
 use crate::syntax::Node;
@@ -18,8 +18,9 @@ impl Walker {
     /// Notes the name of the class that holds the file's functions. Without one of its own, the
     /// class is named after the file.
     pub(super) fn name_facade(&mut self, root: Node<'_>) {
-        if !self.is_script {
-            let name = self.b.text(&jvm_name(root, "file").unwrap_or_default());
+        if self.file_type == SOURCE {
+            // Not as a text, which is no part of a file's interface.
+            let name = self.b.builtin(&jvm_name(root, "file").unwrap_or_default());
             self.b
                 .bind(ScopeId::FILE, FACADE.into(), FIELD, name, Exposure::LOCAL);
         }

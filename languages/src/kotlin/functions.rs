@@ -81,6 +81,7 @@ impl Walker {
             this.b.set_signature(decl, parameters, result);
             this.function_for_java(decl, node, home);
             this.let_override(decl, home);
+            this.join_platforms(decl, name, node, home);
         });
         if let Home::Class(class) = home
             && name_of(name) == INVOKE
@@ -168,7 +169,7 @@ impl Walker {
                     "this" => this.instance_of(class.decl),
                     _ => this.superclass(class),
                 };
-                let constructed = this.b.type_of(instance);
+                let constructed = this.class_of(instance);
                 this.construct(constructed, call, keyword, keyword.name());
             }
             this.block(node);

@@ -3,7 +3,7 @@
 use rkg_graph::{Binding, Exposure, Expr, ExprId, Name, ScopeId, SiteKind, Space};
 use rustc_hash::FxHashSet;
 
-use super::{Home, Walker, children_of, name_of};
+use super::{Home, PRELUDE, Walker, children_of, name_of};
 use crate::java::jvm::{dotted, import_all, is_capitalised, open_package, qualified_type};
 use crate::java::packages::ON_DEMAND;
 use crate::syntax::Node;
@@ -15,6 +15,7 @@ impl Walker {
         let package = header.map_or(Vec::new(), written_names);
         self.package = names(&package);
         open_package(&mut self.b, &self.package);
+        self.note_package(&names(&package));
         self.name_facade(root);
         self.members(root, Home::File);
     }
@@ -43,6 +44,7 @@ impl Walker {
             return;
         };
         let path = names(&nodes);
+        self.note_package(&path);
         if node.child("wildcard_import").is_some() {
             return import_all(&mut self.b, &path, *last, false);
         }
@@ -65,8 +67,20 @@ impl Walker {
         self.b.named_site(SiteKind::Import, value, *last, written);
         let alias = node.child("import_alias").and_then(Node::first_child);
         let name = name_of(alias.unwrap_or(*last));
+        // What the prelude takes from Java is its own, as `kotlin.String` is.
+        let exposure = match self.file_type == PRELUDE {
+            true => Exposure::PUBLIC,
+            false => Exposure::LOCAL,
+        };
         self.b
-            .bind(ScopeId::FILE, name, Space::ANY, value, Exposure::LOCAL);
+            .bind(ScopeId::FILE, name, Space::ANY, value, exposure);
+    }
+
+    fn note_package(&mut self, path: &[Name]) {
+        if let Some(&first) = path.first() {
+            self.package_starts
+                .extend([(first, None), (first, path.get(1).copied())]);
+        }
     }
 
     /// The package or the type that these names lead to.

@@ -14,12 +14,14 @@ mod imports;
 mod lambdas;
 mod operators;
 mod packages;
+mod platforms;
 mod properties;
 mod repair;
 mod statements;
 mod types;
 
 use rkg_graph::{DeclId, Exposure, ExprId, FileFacts, Language, Name, Parameter, ScopeId};
+use rustc_hash::FxHashSet;
 
 use crate::builder::{self, Builder, Place};
 use crate::java::jvm;
@@ -67,8 +69,9 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
     builder::build(tree, |builder, root| {
         let mut walker = Walker {
             b: builder,
-            is_script: file_type == SCRIPT,
+            file_type,
             package: Vec::new(),
+            package_starts: FxHashSet::default(),
             classes: Vec::new(),
             constructor_parameters: Vec::new(),
             receiver: None,
@@ -84,8 +87,10 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
 
 struct Walker {
     b: Builder,
-    is_script: bool,
+    file_type: FileType,
     package: Vec<Name>,
+    /// The first name, and the first two, of that package and of each import.
+    package_starts: FxHashSet<(Name, Option<Name>)>,
     /// The classes around the current node, outermost first.
     classes: Vec<Class>,
     /// Those of the innermost class that are no properties, each with its type in a body.
@@ -105,6 +110,8 @@ struct Class {
     host: Option<ScopeId>,
     /// For an object expression, which is no symbol, the name that its members' ids carry.
     qualifier: Option<Name>,
+    /// Whether it is only declared here, and each platform has the `actual` one.
+    is_expected: bool,
 }
 
 /// Where a declaration is written.

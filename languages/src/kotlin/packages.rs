@@ -7,7 +7,7 @@ use rkg_resolve::{
     FileRef, Located, Module, Nominal, Reader, Rules, ScopeRef, Semantics, SourceFile,
 };
 
-use crate::java::jvm::{ARRAY, VOID};
+use crate::java::jvm::{ARRAY, CONSTRUCTOR, VOID};
 use crate::java::packages::{self as java, JavaRules, ON_DEMAND};
 use crate::prelude;
 
@@ -20,6 +20,7 @@ const SEMANTICS: Semantics = Semantics {
     nominal: Some(Nominal {
         array_type: ARRAY,
         void_type: VOID,
+        lambda_member: Some(CONSTRUCTOR),
         calls_data: true,
         ..Nominal::PLAIN
     }),
@@ -47,6 +48,12 @@ static PRELUDE: LazyLock<Vec<SourceFile>> = LazyLock::new(|| {
     );
     let sources = [
         ("kotlin", everywhere),
+        (
+            "kotlin.coroutines",
+            include_str!("prelude/continuations.kt"),
+        ),
+        ("kotlin.math", include_str!("prelude/math.kt")),
+        ("kotlin.time", include_str!("prelude/time.kt")),
         ("kotlin.properties", include_str!("prelude/properties.kt")),
         ("kotlin.reflect", include_str!("prelude/reflect.kt")),
         ("kotlin.test", include_str!("prelude/test.kt")),

@@ -58,6 +58,7 @@ impl Walker {
             this.b.facts[decl].value = ty.unwrap_or(ExprId::UNKNOWN);
             this.property_for_java(decl, node, accessors, home);
             this.let_override(decl, home);
+            this.join_platforms(decl, name, node, home);
         });
     }
 
@@ -78,6 +79,7 @@ impl Walker {
         };
         self.in_symbol(decl, new, home, |this| {
             this.property_for_java(decl, node, &[], home);
+            this.join_platforms(decl, parameter.name, node, home);
         });
     }
 

@@ -1,6 +1,6 @@
 package kotlin.properties
 
-interface ReadOnlyProperty<T, V> {
+fun interface ReadOnlyProperty<T, V> {
   fun getValue(owner: T, property: Any): V
 }
 interface ReadWriteProperty<T, V> : ReadOnlyProperty<T, V> {
