@@ -37,6 +37,7 @@ fn application_binds_tighter_than_operators() {
         ("f a - 1", "‹‹f a› - 1›"),
         ("a < b, c > d", "‹‹a < b› , ‹c > d››"),
         ("f<a<b>>.C", "‹‹f ‹< ‹a ‹< b >›› >›› . C›"),
+        ("2.<m> * x", "‹‹2. ‹< m >›› * x›"),
         ("f [0]; g[0]", "‹f ‹[ 0 ]›› ‹g ‹[ 0 ]››"),
         ("$\"{f x:N2} {{y}}\"", "‹$\"{ ‹f x› :N2} {{y}}\"›"),
         ("f (* \"*)\" (* *) *) '\"' (*)", "‹f '\"' (*)›"),
@@ -61,6 +62,8 @@ fn columns_decide_what_a_line_belongs_to() {
             "function\n| A ->\n  function\n  | B -> c\n| D -> e",
             "‹function ‹| A -> ‹function ‹| B -> c››› ‹| D -> e››",
         ),
+        ("[\n  1\n; 2 ]", "‹[ 1 ; 2 ]›"),
+        ("(\n  a\n  : b)", "‹( ‹a : b› )›"),
         ("let a =\n    b\n  + c", "‹‹let a = ‹b + c›››"),
         (
             "run (fun x ->\n  a\n  b) c",
@@ -176,6 +179,7 @@ fn a_mistake_is_named_by_its_line_and_spares_the_rest() {
         "let b = 1)",
         "let b =",
         "let b = if x",
+        "let b = c.",
         "type B = { C }",
     ] {
         let facts = facts(

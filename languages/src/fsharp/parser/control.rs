@@ -87,8 +87,7 @@ impl Parser<'_> {
             return self.nested(|this| this.bindings(mark, column));
         }
         self.expression();
-        if self.next() == ":" {
-            self.bump();
+        if self.eat(":") {
             // The signature of the member that a type variable must have, and its arguments.
             if self.kind() == "(" && matches!(self.ahead(1).kind, "member" | "static" | "new") {
                 self.skip();

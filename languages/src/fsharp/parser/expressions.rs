@@ -185,9 +185,12 @@ impl Parser<'_> {
                     if matches!(self.kind(), "[" | "(") {
                         self.field("index", |this| this.brackets("list"));
                         "index"
-                    } else {
+                    } else if self.kind() == "identifier" {
                         self.name();
                         "dot"
+                    } else {
+                        self.fail();
+                        "unread"
                     }
                 }
                 "<" => {
@@ -261,6 +264,9 @@ impl Parser<'_> {
     }
 
     fn bracketed_statements(&mut self) {
+        if self.eat(";") {
+            return;
+        }
         let column = self.column();
         let floor = if self.token().starts_line { column } else { 0 };
         self.statements(Margin { column, floor });

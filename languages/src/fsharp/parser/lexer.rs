@@ -238,7 +238,11 @@ impl<'s> Lexer<'s> {
         let (rest, offset) = (self.rest(), self.at.offset as usize);
         while self.angles.pop_front_if(|angle| *angle < offset).is_some() {}
         if self.angles.is_empty() && rest.starts_with('<') {
-            let follows_name = follows_operand || self.text[..offset].ends_with('`');
+            let is_number =
+                |last: &Token| last.kind == "number" && last.end.offset == self.at.offset;
+            let follows_name = follows_operand
+                || self.text[..offset].ends_with('`')
+                || self.tokens.last().is_some_and(is_number);
             let angles = scan::type_arguments(rest, follows_name);
             self.angles.extend(angles.iter().map(|at| offset + at));
         }
