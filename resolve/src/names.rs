@@ -36,7 +36,10 @@ impl<'w> Evaluator<'w> {
         // A glob of a library may hold any name, but counts only if nothing else has it.
         let mut fallback = Value::MISSING;
         let mut dangling = false;
-        for scope in std::iter::successors(Some(from), |scope| scope.parent()) {
+        for (passed, scope) in from.outwards().enumerate() {
+            if !self.may_pass_scope(passed) {
+                return Value::UNSURE;
+            }
             let bound = self.bound(scope, name, space, Access::Inside);
             if bound.exists() {
                 return bound;
@@ -79,6 +82,12 @@ impl<'w> Evaluator<'w> {
             };
         }
         fallback
+    }
+
+    /// Counts the scopes that a lookup has `passed`, where each declaration can add one to a chain.
+    pub fn may_pass_scope(&mut self, passed: usize) -> bool {
+        const BATCH: usize = 64;
+        !(passed + 1).is_multiple_of(BATCH) || self.guard.may_scan(BATCH)
     }
 
     /// What the scope's own bindings make of a name.

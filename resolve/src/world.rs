@@ -175,6 +175,11 @@ impl<'w> ScopeRef<'w> {
     pub fn parent(self) -> Option<ScopeRef<'w>> {
         self.get().parent.map(|id| self.file.scope(id))
     }
+
+    /// This scope, and those around it.
+    pub fn outwards(self) -> impl Iterator<Item = ScopeRef<'w>> {
+        std::iter::successors(Some(self), |scope| scope.parent())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

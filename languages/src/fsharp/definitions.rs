@@ -137,7 +137,7 @@ impl Walker {
         };
         let is_taken = plainer.is_some_and(is_built)
             && self
-                .exports
+                .places
                 .contains_key(&(self.container.members, name, Space::VALUE));
         let is_keyword = decl_kind == DeclKind::Alias && !names::is_capitalised(&name);
         if has_constructor(node) && !is_taken && !is_keyword {

@@ -26,7 +26,7 @@ mod tests;
 mod types;
 
 use rkg_graph::{DeclId, ExprId, FileFacts, FileRole, Language, Name, ScopeId, Space};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::builder::{self, Builder};
 use crate::dotnet::msbuild;
@@ -84,8 +84,8 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
             b,
             file_type,
             container: modules::Container::of(ScopeId::FILE),
-            sought: FxHashSet::default(),
-            exports: FxHashMap::default(),
+            sought: FxHashMap::default(),
+            places: FxHashMap::default(),
             types: FxHashMap::default(),
             type_variables: Vec::new(),
             unknowns: FxHashMap::default(),
@@ -118,10 +118,10 @@ struct Walker {
     b: Builder,
     file_type: FileType,
     container: modules::Container,
-    /// The names that were looked up or bound so far. Binding one again starts a new scope.
-    sought: FxHashSet<(Name, Space)>,
-    /// Where each name stands among the bindings of a module or a namespace.
-    exports: FxHashMap<(ScopeId, Name, Space), usize>,
+    /// For each name, the latest scope that there was when it was last looked up.
+    sought: FxHashMap<(Name, Space), ScopeId>,
+    /// Where each name stands among the bindings of a scope.
+    places: FxHashMap<(ScopeId, Name, Space), usize>,
     /// The types so far, by their module or namespace, for `type T with` to add to.
     types: FxHashMap<(ScopeId, Name), DeclId>,
     /// Those in scope, the innermost last.

@@ -149,10 +149,9 @@ impl Walker {
         let symbol = &mut self.b.facts[SymbolIndex::MODULE];
         symbol.doc = documentation(node);
         symbol.signature = format!("module {}", dotted(names));
-        let scope = self.b.scope;
-        self.define_module(decl, node);
         // It is not in scope inside itself.
-        self.b.facts[scope].bindings.clear();
+        let scope = self.b.enter_scope();
+        self.define_module(decl, node);
         self.b.scope = scope;
         self.enter_module(decl, node);
     }

@@ -1,6 +1,6 @@
 //! Names: how they are spelt, bound and looked up, alone and after dots.
 
-use rkg_graph::{Exposure, Expr, ExprId, Name, SiteKind, Space, SymbolKind};
+use rkg_graph::{Exposure, Expr, ExprId, Name, ScopeId, SiteKind, Space, SymbolKind};
 
 use super::{PRELUDE, Walker};
 use crate::syntax::Node;
@@ -102,29 +102,41 @@ impl Walker {
                 .b
                 .bind(self.b.scope, name, space, value, Exposure::PUBLIC);
         }
-        // Extensions of one name are overloads, and hide nothing.
-        if !self.sought.insert((name, space)) && space != Space::EXTENSION {
+        // Code that has looked the name up must not see what it means from here on.
+        let sought = self.sought.get(&(name, space));
+        if sought.is_some_and(|latest| latest.0 >= self.b.scope.0) {
             self.b.enter_scope();
         }
-        self.b
-            .bind(self.b.scope, name, space, value, Exposure::LOCAL);
+        match self.earlier_place(self.b.scope, name, space) {
+            Some(place) => self.b.facts[self.b.scope].bindings[place].value = value,
+            None => self
+                .b
+                .bind(self.b.scope, name, space, value, Exposure::LOCAL),
+        }
     }
 
     /// Of two values with one name, such as the cases of two unions, only the later is exported.
     /// What `let` binds hides a case or a constructor, wherever that stands.
     fn export(&mut self, name: Name, space: Space, value: ExprId) {
         let scope = self.container.members;
-        let next = self.b.facts[scope].bindings.len();
-        let is_pooled = space == Space::EXTENSION || space == Space::QUALIFIER;
-        match *self.exports.entry((scope, name, space)).or_insert(next) {
-            earlier if earlier < next && !is_pooled => {
-                let other = self.b.facts[scope].bindings[earlier].value;
-                if self.is_let(value) || !self.is_let(other) {
-                    self.b.facts[scope].bindings[earlier].value = value;
-                }
-            }
-            _ => self.b.bind(scope, name, space, value, Exposure::OUTWARD),
+        let Some(place) = self.earlier_place(scope, name, space) else {
+            return self.b.bind(scope, name, space, value, Exposure::OUTWARD);
+        };
+        if self.is_let(value) || !self.is_let(self.b.facts[scope].bindings[place].value) {
+            self.b.facts[scope].bindings[place].value = value;
         }
+    }
+
+    /// The binding that the next one of `scope` replaces. Extensions and qualifiers hide nothing.
+    fn earlier_place(&mut self, scope: ScopeId, name: Name, space: Space) -> Option<usize> {
+        let next = self.b.facts[scope].bindings.len();
+        let place = *self.places.entry((scope, name, space)).or_insert(next);
+        (place < next && space != Space::EXTENSION && space != Space::QUALIFIER).then_some(place)
+    }
+
+    fn note_lookup(&mut self, name: Name, space: Space) {
+        let latest = ScopeId(self.b.facts.scopes.len() as u32 - 1);
+        self.sought.insert((name, space), latest);
     }
 
     fn is_let(&self, value: ExprId) -> bool {
@@ -144,7 +156,7 @@ impl Walker {
         } else {
             space
         };
-        self.sought.insert((name, bound_in));
+        self.note_lookup(name, bound_in);
         self.b.lookup(name, space)
     }
 
@@ -159,7 +171,7 @@ impl Walker {
     /// The modules, namespaces and perhaps types that `of` may mean.
     pub(super) fn qualifier(&mut self, of: ExprId, with_types: bool) -> ExprId {
         if let Expr::Name { name, .. } = self.b.facts[of] {
-            self.sought.insert((name, Space::QUALIFIER));
+            self.note_lookup(name, Space::QUALIFIER);
         }
         self.b.expr(Expr::Qualifier { of, with_types })
     }

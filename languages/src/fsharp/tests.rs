@@ -218,6 +218,12 @@ fn deep_nesting_is_skipped_with_a_reason() {
 }
 
 #[test]
+fn a_reference_to_packages_may_span_lines() {
+    let facts = facts("build.fsx", "#r \"paket:\nnuget A 1.2.3 //\"\nlet a = 1\n");
+    assert_eq!((facts.problem, facts.symbols.len()), (None, 2));
+}
+
+#[test]
 fn a_fragment_shader_is_not_taken_for_broken_code() {
     let facts = facts(
         "blur.fs",

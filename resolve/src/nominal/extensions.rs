@@ -307,8 +307,15 @@ impl<'w> Evaluator<'w> {
                 this.bound(from, name, Space::EXTENSION, Access::Inside),
                 this.globbed(from, name, Space::EXTENSION, Access::Inside),
             ];
-            match from.parent() {
-                Some(outer) => tiers.extend(this.extensions_in_scope(outer, name).iter().cloned()),
+            let may_have = |(passed, scope): &(usize, ScopeRef<'w>)| {
+                !this.may_pass_scope(*passed)
+                    || !scope.get().globs.is_empty()
+                    || !scope.get().named(name).is_empty()
+            };
+            match from.outwards().skip(1).enumerate().find(may_have) {
+                Some((_, outer)) => {
+                    tiers.extend(this.extensions_in_scope(outer, name).iter().cloned())
+                }
                 None => tiers.push(this.builtin(from.file.language, name, Space::EXTENSION)),
             }
             tiers.retain(|tier| !tier.decls().is_empty());

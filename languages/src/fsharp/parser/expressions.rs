@@ -273,7 +273,7 @@ impl Parser<'_> {
         // An operator that is far out to the left takes the last thing before it.
         if let Some(last) = self.draft.pieces.last() {
             let size = last.descendants as usize + 1;
-            self.operators(Mark(self.mark().0 - size), None);
+            self.operators(Mark(self.mark().0 - size, last.start), None);
         }
     }
 

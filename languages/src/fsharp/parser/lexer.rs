@@ -144,7 +144,7 @@ impl<'s> Lexer<'s> {
         } else if skipped.contains(&self.at.line) {
             (Class::Directive, scan::branch(rest))
         } else {
-            (Class::Directive, scan::line(rest))
+            (Class::Directive, scan::directive(rest))
         };
         let start = self.at;
         self.advance(length);

@@ -115,9 +115,9 @@ struct Pending {
     arms: Option<u32>,
 }
 
-/// Where a node starts among the pieces.
+/// Where a node starts, among the pieces and in the text.
 #[derive(Clone, Copy)]
-struct Mark(usize);
+struct Mark(usize, Point);
 
 impl<'a> Parser<'a> {
     fn token(&self) -> &'a Token {
@@ -161,7 +161,7 @@ impl<'a> Parser<'a> {
     }
 
     fn mark(&self) -> Mark {
-        Mark(self.draft.pieces.len())
+        Mark(self.draft.pieces.len(), self.token().start)
     }
 
     fn leaf(&mut self, kind: &'static str, class: Class, start: Point, end: Point) {
@@ -244,13 +244,12 @@ impl<'a> Parser<'a> {
     /// Makes a node of the pieces since `mark`, if there are any.
     fn finish(&mut self, mark: Mark, kind: &'static str) {
         let inside = &self.draft.pieces[mark.0..];
-        let is_code = |piece: &&Piece| matches!(piece.class, Class::Named | Class::Token);
-        if let (Some(first), Some(last)) = (inside.iter().find(is_code), inside.last()) {
+        if let Some(last) = inside.last() {
             let piece = Piece {
                 kind,
                 role: "",
                 class: Class::Named,
-                start: first.start,
+                start: mark.1,
                 end: last.end,
                 descendants: inside.len() as u32,
             };

@@ -136,6 +136,17 @@ pub(super) fn is_directive(text: &str) -> bool {
     })
 }
 
+/// A reference to packages may be a string of several lines.
+pub(super) fn directive(text: &str) -> usize {
+    let argument = text
+        .strip_prefix("#r")
+        .map_or("", |it| it.trim_start_matches(' '));
+    let string = Quotes::opening(argument)
+        .and_then(|(quotes, start)| Some(start + quotes.piece(&argument[start..])?.0));
+    let end = string.map_or(0, |length| text.len() - argument.len() + length);
+    end + line(&text[end..])
+}
+
 /// From a conditional directive up to the next `#else` or `#endif` of its own.
 pub(super) fn branch(text: &str) -> usize {
     let (mut length, mut depth) = (0, 0);
