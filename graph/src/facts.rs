@@ -64,6 +64,15 @@ pub struct Decl {
     pub is_abstract: bool,
     /// Data whose type is not written, and gives way to one that a supertype declares.
     pub is_inferred: bool,
+    pub variance: Variance,
+}
+
+/// Which other arguments for a type parameter give a subtype.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Variance {
+    Invariant,
+    Covariant,
+    Contravariant,
 }
 
 impl Decl {
@@ -81,6 +90,7 @@ impl Decl {
             is_static: false,
             is_abstract: false,
             is_inferred: false,
+            variance: Variance::Invariant,
         }
     }
 }
@@ -111,6 +121,7 @@ pub enum DeclKind {
     Alias,
     /// A type parameter or an associated type. Its `value` is its default.
     TypeParameter,
+    /// Its `value` may be the collection that its variadic parameter is.
     Function,
     /// A function without a name, whose parameters may take their types from its surroundings.
     /// Its `value` is what is expected of the call that it is an argument of.

@@ -18,7 +18,7 @@ pub use edge::{Certainty, Edge, EdgeKind, Flaw, Key};
 pub use expr::{Argument, Expr, ExprId, Passing, Space};
 pub use facts::{
     Binding, Decl, DeclId, DeclKind, Destination, Exposure, FileFacts, Glob, Handover, Parameter,
-    Problem, Scope, ScopeId, Signature, Site, SiteKind, Variadic,
+    Problem, Scope, ScopeId, Signature, Site, SiteKind, Variadic, Variance,
 };
 pub use language::{FileRole, Language};
 pub use manifest::{Manifest, Setting};

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use rkg_graph::{Argument, DeclKind, Expr, ExprId, Name, Passing, Space, Variadic};
 
-use crate::FileRef;
 use crate::evaluate::Evaluator;
 use crate::generics::Inference;
 use crate::members::Wanted;
 use crate::overloads::{pair_arguments, pairing_work};
 use crate::ty::{Callable, Foreign, Subst, Ty};
 use crate::world::DeclRef;
+use crate::{FileRef, Ranking};
 
 /// What one call runs. A callee of a union type runs one thing for each member.
 #[derive(Debug, Default)]
@@ -47,6 +47,8 @@ pub(crate) struct Call<'w> {
     pub arguments: &'w [Argument],
     /// What is expected of the result, where that may choose the overload.
     pub result: Option<ExprId>,
+    /// Whether what its lambdas return may be asked for. It may not while their parameters are.
+    pub reads_lambdas: bool,
 }
 
 impl<'w> Call<'w> {
@@ -59,6 +61,7 @@ impl<'w> Call<'w> {
                     callee: *callee,
                     arguments: &arguments[..arguments.len() - usize::from(result.is_some())],
                     result: result.map(|it| it.value),
+                    reads_lambdas: true,
                 })
             }
             _ => None,
@@ -157,7 +160,8 @@ impl<'w> Evaluator<'w> {
             return Ty::Unknown;
         };
         let mut expected = Vec::new();
-        for callee in &self.select(file, expr).callees {
+        let is_first_choice = self.ranking() == Ranking::Instantiated;
+        for callee in &self.select_with(file, expr, !is_first_choice).callees {
             let pairing = pair_arguments(&callee.callable, call.arguments);
             if let Some(Some(parameter)) = pairing.parameters.get(index) {
                 let declared = self.in_callable(&callee.callable, parameter.value);
@@ -175,6 +179,7 @@ impl<'w> Evaluator<'w> {
             Ty::External(foreign) if !foreign.holds_ours && !self.is_given_ours(call, index) => {
                 Ty::external(Name::default())
             }
+            _ if is_first_choice => self.agreed(expected),
             _ => Ty::union(expected).or_unknown(),
         }
     }
@@ -296,8 +301,21 @@ impl<'w> Evaluator<'w> {
     }
 
     pub fn select(&mut self, file: FileRef<'w>, expr: ExprId) -> Rc<Selection<'w>> {
+        self.select_with(file, expr, true)
+    }
+
+    fn select_with(
+        &mut self,
+        file: FileRef<'w>,
+        expr: ExprId,
+        reads_lambdas: bool,
+    ) -> Rc<Selection<'w>> {
         let Some(call) = Call::at(file, expr) else {
             return Rc::default();
+        };
+        let call = Call {
+            reads_lambdas,
+            ..call
         };
         let select = |this: &mut Self| {
             let mut selection = Selection::default();
@@ -320,8 +338,12 @@ impl<'w> Evaluator<'w> {
             }
             Rc::new(selection)
         };
-        self.memoised(|this| &mut this.selections, (file, expr), select)
-            .unwrap_or_default()
+        self.memoised(
+            |this| &mut this.selections,
+            (file, expr, reads_lambdas),
+            select,
+        )
+        .unwrap_or_default()
     }
 
     /// A set for each member of a union. Where a type and functions share a name, its constructors

@@ -162,12 +162,17 @@ impl<'w> Evaluator<'w> {
 
     /// A use that is not a call is kept only where it leads to one of the repository's symbols.
     fn use_edges(&mut self, site: &Site) -> Vec<Edge> {
-        if let Some(call) = Call::at(self.file, site.expr) {
+        let call = Call::at(self.file, site.expr);
+        let value = self.value(self.file, call.map_or(site.expr, |call| call.callee));
+        // Where methods are named as fields are, any name is written as a reference to one.
+        let is_data = |decl: &DeclRef<'w>| decl.get().kind == DeclKind::Data;
+        if let Some(call) = call
+            && !(call.is_reference() && value.decls().iter().any(is_data))
+        {
             let outcome = self.call_outcome(site, call);
             return outcome.edges_within(site, EdgeKind::References);
         }
         let mut edges = Vec::new();
-        let value = self.value(self.file, site.expr);
         if !self.guard.may_scan(value.decls().len()) {
             return edges;
         }

@@ -27,7 +27,7 @@ pub(crate) struct Evaluator<'w> {
     pub parts: FxHashMap<DeclRef<'w>, Option<Rc<[DeclRef<'w>]>>>,
     pub main_places: FxHashMap<SymbolId, SymbolId>,
     pub in_scope: Table<DeclRef<'w>, bool>,
-    pub selections: Table<(FileRef<'w>, ExprId), Rc<Selection<'w>>>,
+    pub selections: Table<(FileRef<'w>, ExprId, bool), Rc<Selection<'w>>>,
 }
 
 impl<'w> Evaluator<'w> {

@@ -163,9 +163,10 @@ impl Walk<'_> {
             is_static,
             is_abstract,
             is_inferred,
+            variance,
         } = &facts[id];
         self.name(*name);
-        self.add(&(kind, is_static, is_abstract, is_inferred));
+        self.add(&(kind, is_static, is_abstract, is_inferred, variance));
         self.add(&(symbol.is_some(), signature.is_some()));
         self.maybe(owner.map(Part::Decl));
         self.maybe(members.map(Part::Members));

@@ -200,7 +200,9 @@ impl<'w> Evaluator<'w> {
                 Ty::Unknown
             } else {
                 // A field's name says nothing of its type.
-                let name = Some(wanted.name).filter(|_| !is_field);
+                let may_be_field = is_field
+                    || wanted.space.meets(Space::DATA) && self.nominal().capitalised_members;
+                let name = Some(wanted.name).filter(|_| !may_be_field);
                 Ty::External(Foreign {
                     name: name.unwrap_or_default(),
                     holds_ours,

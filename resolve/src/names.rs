@@ -121,10 +121,7 @@ impl<'w> Evaluator<'w> {
         }
         // An import from a library is in every space, for all we know. A declaration beside it
         // shows that it is not in this one.
-        if values.iter().any(Value::is_declared) {
-            values.retain(Value::is_declared);
-        }
-        Value::overloads(values)
+        Value::overloads(declared_if_any(values))
     }
 
     pub fn globbed(
@@ -203,7 +200,7 @@ impl<'w> Evaluator<'w> {
         let mut exports = parts.map(|part| self.export(*part, name, space, access));
         let exported = match rules.semantics().nominal {
             _ if shadows => exports.find(Value::exists).unwrap_or(Value::MISSING),
-            Some(_) => Value::overloads(exports.collect()),
+            Some(_) => Value::overloads(declared_if_any(exports.collect())),
             None => Value::union(exports.collect()),
         };
         if exported.is_declared() {
@@ -289,4 +286,11 @@ pub(crate) fn located<'w>(located: Located<'w>, name: Name) -> Value<'w> {
         Located::External => Value::external(name),
         Located::Missing => Value::MISSING,
     }
+}
+
+fn declared_if_any(mut values: Vec<Value<'_>>) -> Vec<Value<'_>> {
+    if values.iter().any(Value::is_declared) {
+        values.retain(Value::is_declared);
+    }
+    values
 }

@@ -7,6 +7,7 @@ use rkg_graph::{Expr, Passing, Space};
 use rustc_hash::FxHashSet;
 
 use super::Hiding;
+use super::Ranking;
 use super::candidate::{Candidate, Given};
 use super::inherited::is_private;
 use crate::calls::{Call, Callee, Route, Selection};
@@ -42,8 +43,12 @@ impl<'w> Evaluator<'w> {
             let unbound = overloads.iter().map(|one| self.bound_to(one, &Ty::Unknown));
             return selection.callees.extend(unbound);
         };
+        let is_instantiated = self.ranking() == Ranking::Instantiated;
+        if is_instantiated && self.choose_instantiated(&overloads, call, &given, selection) {
+            return;
+        }
         let mut candidates = Vec::new();
-        for callee in &overloads {
+        for callee in overloads.iter().filter(|_| !is_instantiated) {
             candidates.extend(match is_reference {
                 true => self.referenced(callee, call, &given),
                 false => self.applied(callee, &given),

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rkg_graph::{DeclKind, Name, Space};
 
-use super::Fit;
+use super::{Fit, Ranking};
 use crate::ScopeRef;
 use crate::calls::{Callee, Route};
 use crate::evaluate::Evaluator;
@@ -31,6 +31,12 @@ impl<'w> Evaluator<'w> {
             && let Some(universal) = self.universal_extension(name, space, from)
         {
             return universal;
+        }
+        // Data that cannot be called does not keep a call from an extension.
+        if is_data && self.ranking() == Ranking::Instantiated && space == Space::FUNCTION && self.overloads_of(&member.ty).is_empty() {
+            let mut found = Tiers::default();
+            self.add_extensions(&mut found, receiver, name, space, from);
+            return found.into_value().unwrap_or(member);
         }
         if is_data || !receiver.is_known() || matches!(receiver, Ty::Module(_)) {
             return member;
@@ -284,7 +290,14 @@ impl<'w> Evaluator<'w> {
             (_, true) => return None,
         };
         let extended = self.extended_type(extension);
-        let fit = self.is_convertible(&extended, receiver);
+        let fit = match self.ranking() {
+            // The rest is checked once the type arguments are known.
+            Ranking::Instantiated if member.get().kind == DeclKind::Function => {
+                let erased = self.erased(&extended);
+                self.converts_by_itself(&erased, receiver)
+            }
+            _ => self.is_convertible(&extended, receiver),
+        };
         if fit == Fit::No {
             return None;
         }

@@ -2,7 +2,7 @@
 
 use rkg_graph::{DeclKind, Expr, Space};
 
-use super::Fit;
+use super::{Fit, Ranking};
 use crate::calls::{Call, Callee, Route};
 use crate::evaluate::Evaluator;
 use crate::members::Wanted;
@@ -57,6 +57,7 @@ impl<'w> Evaluator<'w> {
     pub(super) fn lambda_signature(&mut self, ty: &Ty<'w>) -> Option<Callable<'w>> {
         match ty {
             Ty::Function(overloads) => overloads.first().cloned(),
+            _ if self.ranking() == Ranking::Instantiated => self.function_shape(ty),
             _ => self.functional_method(ty),
         }
     }

@@ -111,6 +111,7 @@ impl<'w> Evaluator<'w> {
         for method in inherited {
             let mut others = methods[..nearer].iter();
             match others.position(|other| self.same_parameters(other, method)) {
+                Some(_) if is_in_interface(method.decl) => {}
                 // An override competes from where the method was first declared.
                 Some(overriding) => {
                     methods[overriding].tier = tier;
@@ -220,7 +221,10 @@ fn is_property(decl: DeclRef<'_>) -> bool {
 }
 
 fn is_inherited(decl: DeclRef<'_>) -> bool {
-    let in_interface = decl.owner().map(|owner| owner.get().kind) == Some(DeclKind::Interface);
     let is_static_method = decl.get().is_static && decl.get().kind == DeclKind::Function;
-    !(is_private(decl) || in_interface && is_static_method)
+    !(is_private(decl) || is_in_interface(decl) && is_static_method)
+}
+
+fn is_in_interface(decl: DeclRef<'_>) -> bool {
+    decl.owner().map(|owner| owner.get().kind) == Some(DeclKind::Interface)
 }

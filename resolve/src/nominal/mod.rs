@@ -18,6 +18,7 @@ mod functional;
 mod inherited;
 mod labelled;
 mod read_only;
+mod instantiated;
 mod subtypes;
 
 use rkg_graph::Passing;
@@ -57,6 +58,12 @@ pub struct Nominal {
     pub factory_member: &'static str,
     /// The member that an interface needs for a lambda to implement it, if it needs one.
     pub lambda_member: Option<&'static str>,
+    /// The type of a literal collection, which fits each of its bases. They are listed best first.
+    pub collection_type: Option<&'static str>,
+    /// The supertype of those that are not of the root type, and so cannot be type arguments.
+    pub unboxed_type: Option<&'static str>,
+    /// Whether members are spelt as types are, so that a name says nothing of a library's value.
+    pub capitalised_members: bool,
     pub ranking: Ranking,
     pub hiding: Hiding,
     /// Whether a value has an interface's members only once it is cast to the interface.
@@ -87,6 +94,9 @@ impl Nominal {
         conformance: false,
         factory_member: "$factory",
         lambda_member: None,
+        collection_type: None,
+        unboxed_type: None,
+        capitalised_members: false,
         ranking: Ranking::AsDeclared,
         hiding: Hiding::BySignature,
         explicit_interfaces: false,
@@ -109,6 +119,9 @@ pub enum Ranking {
     /// They are not compared. The overload that needs the fewest conversions wins, then one that is
     /// not variadic, then the one with the fewest type parameters.
     ByConversions,
+    /// With all the type arguments that the call infers, argument by argument. A conversion is no
+    /// drawback in itself, and what a lambda returns counts.
+    Instantiated,
 }
 
 /// Which inherited overloads a type's own methods put out of reach.
@@ -123,18 +136,18 @@ pub enum Hiding {
 }
 
 impl Evaluator<'_> {
-    fn nominal(&self) -> Nominal {
+    pub fn nominal(&self) -> Nominal {
         self.semantics().nominal.unwrap_or(Nominal::PLAIN)
     }
 
-    fn ranking(&self) -> Ranking {
+    pub fn ranking(&self) -> Ranking {
         self.nominal().ranking
     }
 }
 
 impl Call<'_> {
     /// A reference to a method is a call that passes on what a function type is given.
-    fn is_reference(&self) -> bool {
+    pub fn is_reference(&self) -> bool {
         matches!(self.arguments, [only] if only.passing == Passing::Forwarded)
     }
 }

@@ -240,6 +240,11 @@ impl<'w> Evaluator<'w> {
     }
 
     fn boxed(&mut self, ty: &Ty<'w>) -> Ty<'w> {
+        // A constant has its own type first, and then the others that can hold it.
+        let ty = match ty {
+            Ty::Intersection(parts) if self.is_primitive(&parts[0]) => &parts[0],
+            other => other,
+        };
         let boxed = self.converted(ty).filter(|_| self.is_primitive(ty));
         boxed.unwrap_or_else(|| ty.clone())
     }
@@ -329,7 +334,7 @@ impl<'w> Evaluator<'w> {
     }
 }
 
-fn is_builtin(ty: &Ty<'_>, name: Option<&str>) -> bool {
+pub(super) fn is_builtin(ty: &Ty<'_>, name: Option<&str>) -> bool {
     matches!(ty, Ty::Instance(decl, _)
         if decl.file.is_prelude() && Some(decl.get().name.as_str()) == name)
 }

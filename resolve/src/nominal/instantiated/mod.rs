@@ -1,0 +1,342 @@
+//! Overloads under [`Ranking::Instantiated`](crate::Ranking): which of them apply to a call.
+//!
+//! Each is first given the type arguments that the call infers for it. What a lambda returns counts
+//! too, but the types of its parameters come from the call. So they come from a first choice, which
+//! does not [read lambdas](Call::reads_lambdas).
+
+mod betterness;
+mod conversions;
+mod targeted;
+
+use rkg_graph::{DeclKind, Expr, ExprId, Parameter};
+
+use self::conversions::is_vague;
+use crate::calls::{Call, Callee, Selection};
+use crate::evaluate::Evaluator;
+use crate::generics::Inference;
+use crate::nominal::Fit;
+use crate::nominal::candidate::Given;
+use crate::overloads::pair_arguments;
+use crate::ty::{Callable, Subst, Ty};
+use crate::world::DeclRef;
+
+/// An overload that may apply.
+struct Applied<'w> {
+    pub callee: Callee<'w>,
+    /// One for each argument, after one for the receiver of an extension.
+    pub slots: Vec<Slot<'w>>,
+    /// Whether the type arguments are within their bounds.
+    pub bounds: Fit,
+    /// The collection that a variadic parameter builds, if it builds one.
+    pub collected: Option<Ty<'w>>,
+    pub uses_defaults: bool,
+}
+
+/// An argument and its parameter.
+struct Slot<'w> {
+    /// The parameter's type as it is written.
+    pub declared: Ty<'w>,
+    pub wanted: Ty<'w>,
+    pub actual: Ty<'w>,
+    pub fit: Fit,
+    is_receiver: bool,
+}
+
+impl<'w> Evaluator<'w> {
+    /// Adds the best of the overloads that apply to `selection`, and says whether there are any.
+    pub(super) fn choose_instantiated(
+        &mut self,
+        overloads: &[Callee<'w>],
+        call: Call<'w>,
+        given: &[Given<'w>],
+        selection: &mut Selection<'w>,
+    ) -> bool {
+        let types = self.with_library_constants(overloads, call, given);
+        let is_on_instance = self.is_on_instance(call);
+        let all = overloads.iter();
+        let all = all.filter(|one| !is_on_instance || !one.callable.decl.get().is_static);
+        let all: Vec<_> = all
+            .filter_map(|one| self.instantiated(one, call, given, &types))
+            .collect();
+        let mut best = Vec::new();
+        for one in &all {
+            let mut others = all.iter().filter(|other| !std::ptr::eq(*other, one));
+            // Each pair counts as a step. Past the limit, the site is given up anyway.
+            let beats = |other| self.guarded(|this| this.is_better(other, one, call));
+            if !others.by_ref().map(beats).any(|wins| wins.unwrap_or(true)) {
+                best.push(one);
+            }
+        }
+        let is_doubtful = |one: &&Applied<'w>| {
+            let receiver = one.slots.first().filter(|slot| slot.is_receiver);
+            receiver.is_some_and(|it| it.fit < Fit::Yes || is_shadowed(one, overloads, &types))
+        };
+        selection.ambiguous |= best.len() > 1 || best.iter().any(is_doubtful);
+        let callees = best.iter().map(|one| one.callee.clone());
+        selection.callees.extend(callees);
+        !best.is_empty()
+    }
+
+    /// Whether the receiver can only be a value. A field that is named as its type can be either.
+    fn is_on_instance(&mut self, call: Call<'w>) -> bool {
+        let Some(receiver) = written_receiver(call) else {
+            return false;
+        };
+        match (&call.file.facts()[receiver], self.ty(call.file, receiver)) {
+            (Expr::Name { name, .. }, Ty::Instance(decl, _)) => decl.get().name != *name,
+            (_, ty) => matches!(ty, Ty::Instance(..) | Ty::Var(_)),
+        }
+    }
+
+    /// The arguments' types, where `Shade.Dark` is a `Shade` if that is a library's type which an
+    /// overload takes.
+    fn with_library_constants(
+        &mut self,
+        overloads: &[Callee<'w>],
+        call: Call<'w>,
+        given: &[Given<'w>],
+    ) -> Vec<Ty<'w>> {
+        let mut types: Vec<_> = given.iter().map(|(ty, _)| ty.clone()).collect();
+        let arguments = call.arguments.iter().filter(|_| !call.is_reference());
+        for (argument, ty) in arguments.zip(&mut types) {
+            if let Some(holder) = self.library_holder(call, argument.value) {
+                let mut callables = overloads.iter().map(|one| &one.callable);
+                if callables.any(|one| self.parameter_types(one).contains(&holder)) {
+                    *ty = holder;
+                }
+            }
+        }
+        types
+    }
+
+    /// The library's type that the value is written as a static member of.
+    fn library_holder(&mut self, call: Call<'w>, value: ExprId) -> Option<Ty<'w>> {
+        let Expr::Member { of, .. } = call.file.facts()[value] else {
+            return None;
+        };
+        let (Expr::Name { name, .. } | Expr::Member { name, .. }) = call.file.facts()[of] else {
+            return None;
+        };
+        let is_external = self.value(call.file, of).origin.is_external();
+        is_external.then(|| Ty::external(name))
+    }
+
+    /// The overload as it is declared, or else with its variadic parameter collecting.
+    fn instantiated(
+        &mut self,
+        callee: &Callee<'w>,
+        call: Call<'w>,
+        given: &[Given<'w>],
+        types: &[Ty<'w>],
+    ) -> Option<Applied<'w>> {
+        let callable = &callee.callable;
+        let arguments = given.iter().map(|&(_, passing)| rkg_graph::Argument {
+            value: ExprId::UNKNOWN,
+            passing,
+        });
+        let pairing = pair_arguments(callable, &arguments.collect::<Vec<_>>());
+        let paired: Option<Vec<&Parameter>> = pairing.parameters.into_iter().collect();
+        let paired = paired.filter(|_| pairing.complete)?;
+        let declared = callable.signature().map(|it| &it.parameters[..]);
+        let declared = declared.unwrap_or_default();
+        let optional = declared.iter().filter(|one| one.optional).count();
+        let uses_defaults = paired.iter().filter(|one| one.optional).count() < optional;
+
+        let is_variadic = declared.iter().any(|one| one.variadic.is_some());
+        let collected = paired.iter().filter(|one| one.variadic.is_some()).count();
+        let forms = [(false, !is_variadic || collected == 1), (true, is_variadic)];
+        let mut found: Option<Applied<'w>> = None;
+        for (collects, _) in forms.into_iter().filter(|(_, is_possible)| *is_possible) {
+            let (file, collection) = (callable.decl.file, callable.decl.get().value);
+            let mut slots = Vec::new();
+            if let Some((extension, receiver)) = self.extended_value(callable) {
+                let extended = self.own_type(extension);
+                let holder = written_receiver(call).and_then(|of| self.library_holder(call, of));
+                let receiver = holder.filter(|it| *it == extended).unwrap_or(receiver);
+                slots.push(Slot::new(extended, receiver, true));
+            }
+            for (parameter, actual) in paired.iter().zip(types) {
+                let is_whole = parameter.variadic.is_some() && !collects;
+                let written = if is_whole {
+                    collection
+                } else {
+                    parameter.value
+                };
+                slots.push(Slot::new(self.ty(file, written), actual.clone(), false));
+            }
+            let Some(bounds) = self.fill_slots(callable, call, &mut slots) else {
+                continue;
+            };
+            let applied = Applied {
+                callee: callee.clone(),
+                slots,
+                bounds,
+                collected: collects.then(|| self.ty(file, collection)),
+                uses_defaults,
+            };
+            // An argument of unknown type is more often one element than the whole collection.
+            let is_sure = applied.slots.last().is_none_or(|it| it.fit == Fit::Yes);
+            if is_sure || found.is_none() {
+                found = Some(applied);
+            }
+            if is_sure {
+                break;
+            }
+        }
+        found
+    }
+
+    /// Gives each slot its wanted type and its fit. Returns whether the type arguments are within
+    /// their bounds, unless the overload does not apply.
+    fn fill_slots(
+        &mut self,
+        callable: &Callable<'w>,
+        call: Call<'w>,
+        slots: &mut [Slot<'w>],
+    ) -> Option<Fit> {
+        let own = match callable.decl.get().kind {
+            DeclKind::Function => self.type_parameters(callable.decl),
+            _ => Vec::new(),
+        };
+        let mut open = own.clone();
+        open.retain(|var| callable.subst.get(*var).is_none());
+        let mut subst = self.inferred(callable, call, slots, &open);
+        for &var in &open {
+            if subst.get(var).is_none() {
+                let may_tell = |slot: &Slot<'w>| slot.mentions(var) && self.may_tell(slot, var);
+                if !callable.decl.file.is_prelude() && !slots.iter().any(may_tell) {
+                    return None;
+                }
+                subst = subst.or([(var, Ty::Unknown)]);
+            }
+        }
+
+        for slot in slots {
+            slot.wanted = self.substitute(&slot.declared, &subst);
+            let is_bare = matches!(slot.declared, Ty::Var(var) if open.contains(&var));
+            slot.fit = match &slot.actual {
+                actual if is_bare && is_vague(&slot.wanted) && !self.lacks_type(actual) => Fit::Yes,
+                actual if slot.is_receiver => self.converts_by_itself(&slot.wanted, actual),
+                actual => self.argument_fit(&slot.wanted, actual, call),
+            };
+            if slot.fit == Fit::No {
+                return None;
+            }
+        }
+        let mut fit = Fit::Yes;
+        for var in own {
+            let argument = subst.get(var).unwrap_or(&Ty::Unknown);
+            if !callable.decl.file.is_prelude() && !self.can_be_boxed(argument) {
+                return None;
+            }
+            let is_described = matches!(argument, Ty::Instance(it, _) if it.file.is_prelude());
+            for bound in self.bases(var, &Subst::default()) {
+                fit = fit.min(match self.erased(&bound) {
+                    // A prelude lists only the interfaces that it describes.
+                    Ty::External(_) if is_described => Fit::Yes,
+                    bound => self.converts_by_itself(&bound, argument),
+                });
+            }
+        }
+        (fit > Fit::No).then_some(fit)
+    }
+
+    /// The callable's type arguments, with those of the `open` parameters that the slots show.
+    fn inferred(
+        &mut self,
+        callable: &Callable<'w>,
+        call: Call<'w>,
+        slots: &[Slot<'w>],
+        open: &[DeclRef<'w>],
+    ) -> Subst<'w> {
+        let mut inference = Inference::default();
+        let telling = |slot: &&Slot<'w>| open.iter().any(|var| slot.mentions(*var));
+        let (functions, plain): (Vec<_>, Vec<_>) =
+            (slots.iter().filter(telling)).partition(|slot| is_written_function(&slot.actual));
+        for slot in plain.into_iter().chain(functions) {
+            let (pattern, actual) = (&slot.declared, &slot.actual);
+            match (pattern, actual) {
+                (Ty::Var(_), _) if self.lacks_type(actual) => {}
+                (Ty::Var(var), _) => {
+                    self.unify(pattern, actual, &mut inference);
+                    inference.widen(*var, actual.clone());
+                }
+                (_, Ty::Function(_)) => self.infer_from_function(slot, call, &mut inference),
+                // What holds a lambda is not asked for the lambda's result.
+                _ if actual.any(&mut is_written_function) => {}
+                _ => self.unify(pattern, actual, &mut inference),
+            }
+        }
+        let inferred = self.settled(inference.into_subst());
+        let entries = inferred.entries().iter().cloned();
+        callable.subst.or(entries.filter(|it| open.contains(&it.0)))
+    }
+
+    /// Whether an argument that gave a type parameter nothing could have, if more were known.
+    fn may_tell(&mut self, slot: &Slot<'w>, var: DeclRef<'w>) -> bool {
+        let is_bare = slot.declared == Ty::Var(var);
+        if is_bare && self.lacks_type(&slot.actual) || slot.actual == Ty::Null {
+            return false;
+        }
+        let mut is_open = |ty: &Ty<'w>| {
+            is_vague(ty) || matches!(ty, Ty::Function(_) | Ty::External(_)) || *ty == Ty::Var(var)
+        };
+        slot.actual.any(&mut is_open) || !self.lineage(&slot.actual).opaque.is_empty()
+    }
+}
+
+impl<'w> Slot<'w> {
+    fn new(declared: Ty<'w>, actual: Ty<'w>, is_receiver: bool) -> Slot<'w> {
+        Slot {
+            declared,
+            wanted: Ty::Unknown,
+            actual,
+            fit: Fit::Maybe,
+            is_receiver,
+        }
+    }
+
+    fn mentions(&self, var: DeclRef<'w>) -> bool {
+        // A tuple with names is an object, whose parts cannot be seen from here.
+        self.declared.any(&mut |ty| match ty {
+            Ty::Instance(decl, _) => decl.get().kind == DeclKind::Object,
+            _ => *ty == Ty::Var(var),
+        })
+    }
+}
+
+/// What comes before the dot.
+fn written_receiver(call: Call<'_>) -> Option<ExprId> {
+    let facts = call.file.facts();
+    let callee = match facts[call.callee] {
+        Expr::Apply { generic, .. } => generic,
+        _ => call.callee,
+    };
+    match facts[callee] {
+        Expr::Member { of, .. } => Some(of),
+        _ => None,
+    }
+}
+
+/// A lambda or the name of a method, as opposed to a value of a function type.
+fn is_written_function(ty: &Ty<'_>) -> bool {
+    let is_written = |one: &Callable<'_>| {
+        one.decl.get().kind == DeclKind::Lambda || one.decl.get().symbol.is_some()
+    };
+    matches!(ty, Ty::Function(overloads) if overloads.iter().any(is_written))
+}
+
+/// Whether an extension of ours may give way to a library's member. A prelude's method without
+/// parameters stands for all its overloads, none of which is made for a type of ours.
+fn is_shadowed<'w>(extension: &Applied<'w>, overloads: &[Callee<'w>], types: &[Ty<'w>]) -> bool {
+    let own = &extension.callee.callable;
+    let stands_in = |one: &Callable<'w>| {
+        one.decl.file.is_prelude()
+            && !one.decl.get().is_static
+            && one.tier < own.tier
+            && one.signature().is_some_and(|it| it.lenient)
+    };
+    !own.decl.file.is_prelude()
+        && overloads.iter().any(|one| stands_in(&one.callable))
+        && !types.iter().any(|ty| ty.is_known() && ty.holds_ours())
+}
