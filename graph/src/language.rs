@@ -16,6 +16,7 @@ vocabulary! {
         FSharp = "fsharp",
         Swift = "swift",
         Kotlin = "kotlin",
+        CSharp = "csharp",
         Markdown = "markdown",
         Rst = "rst",
     }

@@ -14,6 +14,8 @@ mod tokens;
 
 #[cfg(feature = "cpp")]
 mod cpp;
+#[cfg(feature = "csharp")]
+mod csharp;
 mod docs;
 #[cfg(any(feature = "csharp", feature = "fsharp"))]
 #[allow(dead_code, unused_imports)]
@@ -46,6 +48,8 @@ use rkg_resolve::Rules;
 pub use tokens::{Token, tokens};
 
 static ADAPTERS: &[&Adapter] = &[
+    #[cfg(feature = "csharp")]
+    &csharp::ADAPTER,
     &docs::ADAPTER,
     #[cfg(feature = "cpp")]
     &cpp::ADAPTER,

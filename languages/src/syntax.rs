@@ -30,6 +30,8 @@ pub struct Grammar {
     /// Whether a node that is no comment is only there to be read.
     pub is_docs: fn(Node<'_>) -> bool,
     engine: Engine,
+    /// The kinds that count as comments, though the grammar does not mark them so.
+    trivia: Vec<u16>,
     kinds: Vec<&'static str>,
     fields: Vec<&'static str>,
 }
@@ -47,6 +49,7 @@ impl Grammar {
         let fields = 0..=language.field_count() as u16;
         Grammar {
             is_docs: |_| false,
+            trivia: Vec::new(),
             kinds: kinds
                 .map(|id| intern(language.node_kind_for_id(id)))
                 .collect(),
@@ -62,9 +65,18 @@ impl Grammar {
         Grammar {
             is_docs: |_| false,
             engine: Engine::Own(parse),
+            trivia: Vec::new(),
             kinds: Vec::new(),
             fields: Vec::new(),
         }
+    }
+
+    /// Makes comments of the nodes whose kinds start with `prefix`.
+    pub fn with_trivia(mut self, prefix: &str) -> Grammar {
+        let kinds = (0..).zip(&self.kinds);
+        let trivia = kinds.filter(|(_, kind)| kind.starts_with(prefix));
+        self.trivia = trivia.map(|(id, _)| id).collect();
+        self
     }
 }
 
@@ -156,7 +168,8 @@ impl<'s> Tree<'s> {
                 kind: node.kind_id(),
                 field: cursor.field_id().map_or(0, u16::from),
                 named: node.is_named(),
-                comment: node.is_extra() && !is_error,
+                comment: node.is_extra() && !is_error
+                    || self.grammar.trivia.contains(&node.kind_id()),
                 start: node.start_byte() as u32,
                 end: node.end_byte() as u32,
                 start_line: start.row as u32 + 1,

@@ -102,6 +102,7 @@ impl Syntax {
             "java" => Syntax("Java"),
             "swift" => Syntax("Swift"),
             "kt" | "kts" => Syntax("Kotlin"),
+            "cs" => Syntax("C#"),
             "md" => Syntax::MARKDOWN,
             _ => Syntax::PLAIN,
         }
@@ -189,6 +190,7 @@ mod tests {
             ("a.swift", "func brew() {}"),
             ("A.java", "class A { void brew() {} }"),
             ("A.kt", "fun brew() {}"),
+            ("A.cs", "class A { void brew() {} }"),
             ("a.md", "```python\ndef brew(): pass\n```"),
         ];
         for (path, text) in cases {

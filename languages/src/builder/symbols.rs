@@ -70,7 +70,8 @@ impl<'t> NewSymbol<'t> {
             let is_decorator = (matches!(kind, "decorator" | "annotation" | "marker_annotation")
                 || kind == "attribute" && is_modifier())
                 && node.text().starts_with('@')
-                && node.range().end <= self.name.range().start;
+                || kind == "attribute_list";
+            let is_decorator = is_decorator && node.range().end <= self.name.range().start;
             if (node.is_comment() || is_decorator) && node.range().start >= from {
                 pieces.extend(slice(from, node.range().start));
                 from = node.range().end;

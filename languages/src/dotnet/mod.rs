@@ -4,4 +4,4 @@ pub mod msbuild;
 mod project;
 pub mod testing;
 
-pub use project::Project;
+pub use project::{Project, Settings, Using, usings_in};

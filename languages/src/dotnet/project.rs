@@ -1,6 +1,6 @@
 //! Projects: which one a file belongs to, what it compiles, and which others it sees.
 
-use rkg_graph::{Key, Language};
+use rkg_graph::{Key, Language, Manifest};
 use rkg_resolve::{FileRef, Reader, SourceFile};
 
 use super::msbuild::{self, COMPILED, IMPORTS, PROPERTIES, REFERENCES, USINGS};
@@ -98,17 +98,28 @@ impl<'w> Settings<'w> {
     }
 
     pub fn usings(&self) -> impl Iterator<Item = Using<'w>> {
-        self.section(USINGS).map(|(name, how)| match how {
-            "" => Using::Namespace(name),
-            msbuild::STATIC => Using::Static(name),
-            msbuild::REMOVED => Using::Removed(name),
-            alias => Using::Alias { alias, of: name },
-        })
+        let manifests = self.0.iter().flat_map(|file| &file.facts().manifest);
+        manifests.flat_map(usings_in)
+    }
+
+    /// The paths of its own files, and of the sources that they list.
+    pub fn linked(&self) -> impl Iterator<Item = String> {
+        let own = self.0.iter().map(|file| file.path.to_string());
+        own.chain(self.0.iter().flat_map(|file| paths_in(*file, COMPILED)))
     }
 
     fn section(&self, section: &'static str) -> impl Iterator<Item = (&'w str, &'w str)> {
         self.0.iter().flat_map(move |file| entries(*file, section))
     }
+}
+
+pub fn usings_in(manifest: &Manifest) -> impl Iterator<Item = Using<'_>> {
+    manifest.section(USINGS).map(|(name, how)| match how {
+        "" => Using::Namespace(name),
+        msbuild::STATIC => Using::Static(name),
+        msbuild::REMOVED => Using::Removed(name),
+        alias => Using::Alias { alias, of: name },
+    })
 }
 
 /// Adds `file` after the files that it imports.

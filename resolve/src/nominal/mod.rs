@@ -6,7 +6,7 @@
 //! be "maybe", and a choice that hangs on one is left open. A lambda fits an interface that has one
 //! abstract method (`functional`). An extension that is in scope competes with the members of any
 //! value that it fits (`extensions`). Where there are no subclasses, the choice counts conversions
-//! instead (`conversions`).
+//! instead (`conversions`). `instantiated` is the choice under [`Ranking::Instantiated`].
 
 mod candidate;
 mod choice;
