@@ -64,6 +64,8 @@ pub struct Decl {
     pub is_abstract: bool,
     /// Data whose type is not written, and gives way to one that a supertype declares.
     pub is_inferred: bool,
+    /// Declared only for builds whose library lacks it, so that others call the library.
+    pub is_polyfill: bool,
     pub variance: Variance,
 }
 
@@ -90,6 +92,7 @@ impl Decl {
             is_static: false,
             is_abstract: false,
             is_inferred: false,
+            is_polyfill: false,
             variance: Variance::Invariant,
         }
     }

@@ -32,6 +32,8 @@ pub struct Grammar {
     engine: Engine,
     /// The kinds that count as comments, though the grammar does not mark them so.
     trivia: Vec<u16>,
+    /// The keywords that count as named nodes, since each is a whole expression.
+    values: Vec<u16>,
     kinds: Vec<&'static str>,
     fields: Vec<&'static str>,
 }
@@ -50,6 +52,7 @@ impl Grammar {
         Grammar {
             is_docs: |_| false,
             trivia: Vec::new(),
+            values: Vec::new(),
             kinds: kinds
                 .map(|id| intern(language.node_kind_for_id(id)))
                 .collect(),
@@ -66,6 +69,7 @@ impl Grammar {
             is_docs: |_| false,
             engine: Engine::Own(parse),
             trivia: Vec::new(),
+            values: Vec::new(),
             kinds: Vec::new(),
             fields: Vec::new(),
         }
@@ -73,10 +77,18 @@ impl Grammar {
 
     /// Makes comments of the nodes whose kinds start with `prefix`.
     pub fn with_trivia(mut self, prefix: &str) -> Grammar {
-        let kinds = (0..).zip(&self.kinds);
-        let trivia = kinds.filter(|(_, kind)| kind.starts_with(prefix));
-        self.trivia = trivia.map(|(id, _)| id).collect();
+        self.trivia = self.kinds_where(|kind| kind.starts_with(prefix));
         self
+    }
+
+    pub fn with_values(mut self, keywords: &[&str]) -> Grammar {
+        self.values = self.kinds_where(|kind| keywords.contains(&kind));
+        self
+    }
+
+    fn kinds_where(&self, test: impl Fn(&str) -> bool) -> Vec<u16> {
+        let kinds = (0..).zip(&self.kinds).filter(|(_, kind)| test(kind));
+        kinds.map(|(id, _)| id).collect()
     }
 }
 
@@ -167,7 +179,7 @@ impl<'s> Tree<'s> {
             self.nodes.push(Entry {
                 kind: node.kind_id(),
                 field: cursor.field_id().map_or(0, u16::from),
-                named: node.is_named(),
+                named: node.is_named() || self.grammar.values.contains(&node.kind_id()),
                 comment: node.is_extra() && !is_error
                     || self.grammar.trivia.contains(&node.kind_id()),
                 start: node.start_byte() as u32,

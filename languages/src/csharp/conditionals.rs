@@ -102,6 +102,61 @@ fn code_of(line: &str) -> Vec<char> {
     code
 }
 
+/// The outermost branches that a build for the newest platform, with every feature, leaves out.
+pub(super) fn fallbacks(text: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    // For each open `#if`, whether one of its branches has been taken.
+    let mut taken: Vec<bool> = Vec::new();
+    // Where the branch that is left out starts, and how many conditionals are open there.
+    let mut left_out: Option<(usize, usize)> = None;
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        start += line.len();
+        let Some(directive) = line.trim_start().strip_prefix('#').map(str::trim_start) else {
+            continue;
+        };
+        let condition = directive.trim_start_matches(char::is_alphabetic);
+        let keyword = &directive[..directive.len() - condition.len()];
+        if matches!(keyword, "elif" | "else" | "endif")
+            && let Some((from, _)) = left_out.take_if(|(_, depth)| *depth == taken.len())
+        {
+            found.push(from..start);
+        }
+        match keyword {
+            "if" => taken.push(false),
+            "endif" => drop(taken.pop()),
+            _ => {}
+        }
+        let depth = taken.len();
+        if let ("if" | "elif" | "else", Some(taken)) = (keyword, taken.last_mut()) {
+            let holds = !*taken && (keyword == "else" || holds_when_newest(condition));
+            *taken |= holds;
+            left_out = left_out.or((!holds).then_some((start, depth)));
+        }
+    }
+    found
+}
+
+/// Brackets are passed over, but for a `!` before all the rest.
+fn holds_when_newest(condition: &str) -> bool {
+    let condition = condition.split("//").next().unwrap_or_default().trim();
+    let (is_negated, condition) = match condition.strip_prefix("!(") {
+        Some(rest) => (true, rest),
+        None => (false, condition),
+    };
+    let holds = |term: &str| {
+        let symbol = term.trim_matches(|letter: char| !letter.is_alphanumeric());
+        let is_old = symbol.starts_with("NETSTANDARD")
+            || matches!(symbol, "NETFRAMEWORK" | "PORTABLE" | "SILVERLIGHT")
+            || ["NET2", "NET3", "NET4"]
+                .iter()
+                .any(|old| symbol.starts_with(old));
+        is_old == term.contains('!')
+    };
+    let mut choices = condition.split("||");
+    is_negated != choices.any(|choice| choice.split("&&").all(holds))
+}
+
 /// Last first.
 pub(super) fn skipped_branches(root: Node<'_>) -> Vec<Node<'_>> {
     let all = root.descendants();
@@ -111,6 +166,14 @@ pub(super) fn skipped_branches(root: Node<'_>) -> Vec<Node<'_>> {
 }
 
 impl Walker<'_> {
+    pub(super) fn is_in_fallback(&self, node: Node<'_>) -> bool {
+        let place = node.range().start;
+        let next = self.fallbacks.partition_point(|range| range.end <= place);
+        self.fallbacks
+            .get(next)
+            .is_some_and(|it| it.contains(&place))
+    }
+
     /// Walks the skipped branches inside a statement, while its variables are in scope.
     pub(super) fn skipped_branches_in(&mut self, statement: Node<'_>) {
         let whole = statement.range();

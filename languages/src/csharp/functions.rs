@@ -37,6 +37,7 @@ impl Walker<'_> {
         let list = node.field("parameters");
         let generics = type_parameter_names(node).len();
         let decl = self.b.decl(name, DeclKind::Function);
+        self.b.facts[decl].is_polyfill = self.is_in_fallback(at);
         let is_static = has_modifier(node, "static");
         let signature = format!("{is_static} {generics} {}", written_types(list));
         let first = self.first_member(decl, node, &signature);

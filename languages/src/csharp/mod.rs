@@ -21,6 +21,8 @@ mod statements;
 mod types;
 mod usings;
 
+use std::ops::Range;
+
 use rkg_graph::{DeclId, ExprId, FileFacts, FileRole, Language, Name, ScopeId};
 use rustc_hash::FxHashMap;
 
@@ -38,8 +40,11 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     rules: &namespaces::CSharpRules,
 };
 
-static GRAMMAR: LazyGrammar =
-    LazyGrammar::new(|| Grammar::new(tree_sitter_c_sharp::LANGUAGE).with_trivia("preproc_"));
+static GRAMMAR: LazyGrammar = LazyGrammar::new(|| {
+    Grammar::new(tree_sitter_c_sharp::LANGUAGE)
+        .with_trivia("preproc_")
+        .with_values(&["this", "base"])
+});
 
 const SOURCE: FileType = FileType {
     language: Language::CSharp,
@@ -102,6 +107,7 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
             returns: Exits::expecting(ExprId::UNKNOWN),
             receiver: ExprId::UNKNOWN,
             declared: FxHashMap::default(),
+            fallbacks: conditionals::fallbacks(text),
             skipped_branches: conditionals::skipped_branches(root),
         };
         walker.compilation_unit(root);
@@ -122,6 +128,8 @@ struct Walker<'t> {
     /// The first declaration of each type and member, by its full name and its parameters. A
     /// second is another part of it, or its twin on the other side of an `#if`.
     declared: FxHashMap<String, DeclId>,
+    /// The stretches of text that only older platforms compile, in order.
+    fallbacks: Vec<Range<usize>>,
     /// Those that are still to be walked, last first.
     skipped_branches: Vec<Node<'t>>,
 }

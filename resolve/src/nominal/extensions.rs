@@ -33,7 +33,11 @@ impl<'w> Evaluator<'w> {
             return universal;
         }
         // Data that cannot be called does not keep a call from an extension.
-        if is_data && self.ranking() == Ranking::Instantiated && space == Space::FUNCTION && self.overloads_of(&member.ty).is_empty() {
+        if is_data
+            && self.ranking() == Ranking::Instantiated
+            && space == Space::FUNCTION
+            && self.overloads_of(&member.ty).is_empty()
+        {
             let mut found = Tiers::default();
             self.add_extensions(&mut found, receiver, name, space, from);
             return found.into_value().unwrap_or(member);

@@ -82,6 +82,7 @@ impl<'w> Evaluator<'w> {
     pub fn is_bare_root(&self, lineage: &Lineage<'w>) -> bool {
         let semantics = self.semantics();
         matches!(&lineage.layers[..], [only] if semantics.nominal.is_some()
+            && self.ranking() != Ranking::Instantiated
             && only.decl.file.is_prelude()
             && Some(only.decl.get().name.as_str()) == semantics.root_type)
     }

@@ -16,9 +16,9 @@ mod conversions;
 mod extensions;
 mod functional;
 mod inherited;
+mod instantiated;
 mod labelled;
 mod read_only;
-mod instantiated;
 mod subtypes;
 
 use rkg_graph::Passing;

@@ -239,7 +239,7 @@ impl<'w> Evaluator<'w> {
         entries.collect()
     }
 
-    fn boxed(&mut self, ty: &Ty<'w>) -> Ty<'w> {
+    pub(super) fn boxed(&mut self, ty: &Ty<'w>) -> Ty<'w> {
         // A constant has its own type first, and then the others that can hold it.
         let ty = match ty {
             Ty::Intersection(parts) if self.is_primitive(&parts[0]) => &parts[0],

@@ -105,17 +105,44 @@ impl<'w> Evaluator<'w> {
             (Fit::Yes, Fit::No | Fit::Maybe) => Suits::Better,
             (Fit::No | Fit::Maybe, Fit::Yes) => Suits::Worse,
             (Fit::No, Fit::No) | (Fit::Yes, Fit::Yes) if exact == (Fit::No, Fit::No) => {
-                Suits::Equally
+                self.nearer_number(one, other, actual)
             }
             _ => Suits::Unsure,
         }
+    }
+
+    /// Of two types that a number widens to, the first among its bases: signed before unsigned.
+    fn nearer_number(&mut self, one: &Ty<'w>, other: &Ty<'w>, actual: &Ty<'w>) -> Suits {
+        let [one, other, actual] = [one, other, actual].map(|ty| self.wrapped(ty));
+        let is_number = matches!(&one, Ty::Instance(decl, _) if decl.file.is_prelude())
+            && self.is_value_type(&one)
+            && self.is_value_type(&other);
+        match self.order_among_bases(&actual, &one, &other) {
+            Ordering::Less if is_number => Suits::Better,
+            Ordering::Greater if is_number => Suits::Worse,
+            _ => Suits::Equally,
+        }
+    }
+
+    /// The type that a library's wrapper is made from, or else the type itself.
+    fn wrapped(&mut self, ty: &Ty<'w>) -> Ty<'w> {
+        let converters = self.converters(ty, self.nominal().converter_member);
+        let source = match &converters[..] {
+            [only] if only.decl.file.is_prelude() => self.parameter_types(only).pop(),
+            _ => None,
+        };
+        source.unwrap_or_else(|| ty.clone())
     }
 
     /// By their places among the bases of a literal collection, which the prelude lists best first.
     fn collection_order(&mut self, one: &Ty<'w>, other: &Ty<'w>) -> Ordering {
         let literal =
             self.builtin_instance(self.file.language, self.nominal().collection_type, None);
-        let lineage = self.lineage(&literal);
+        self.order_among_bases(&literal, one, other)
+    }
+
+    fn order_among_bases(&mut self, of: &Ty<'w>, one: &Ty<'w>, other: &Ty<'w>) -> Ordering {
+        let lineage = self.lineage(of);
         let place = |ty: &Ty<'w>| match ty {
             Ty::Instance(decl, _) => lineage.layers.iter().position(|it| it.decl == *decl),
             _ => None,

@@ -124,7 +124,7 @@ impl<'w> Evaluator<'w> {
         best
     }
 
-    fn converters(&mut self, ty: &Ty<'w>, name: &str) -> Vec<Callable<'w>> {
+    pub(super) fn converters(&mut self, ty: &Ty<'w>, name: &str) -> Vec<Callable<'w>> {
         let Ty::Instance(decl, subst) = ty else {
             return Vec::new();
         };
@@ -244,7 +244,7 @@ impl<'w> Evaluator<'w> {
         crate::nominal::subtypes::is_builtin(ty, self.semantics().root_type)
     }
 
-    fn is_value_type(&mut self, ty: &Ty<'w>) -> bool {
+    pub(super) fn is_value_type(&mut self, ty: &Ty<'w>) -> bool {
         self.has_prelude_base(ty, self.nominal().primitive_type)
     }
 

@@ -67,14 +67,23 @@ impl<'w> Evaluator<'w> {
                 best.push(one);
             }
         }
-        let is_doubtful = |one: &&Applied<'w>| {
-            let receiver = one.slots.first().filter(|slot| slot.is_receiver);
-            receiver.is_some_and(|it| it.fit < Fit::Yes || is_shadowed(one, overloads, &types))
-        };
-        selection.ambiguous |= best.len() > 1 || best.iter().any(is_doubtful);
+        selection.ambiguous |= best.len() > 1;
+        for one in &best {
+            if let Some(receiver) = one.slots.first().filter(|slot| slot.is_receiver) {
+                selection.ambiguous |= receiver.fit < Fit::Yes
+                    || is_shadowed(one, overloads, &types)
+                    || self.may_be_replaced(one, &receiver.actual);
+            }
+        }
         let callees = best.iter().map(|one| one.callee.clone());
         selection.callees.extend(callees);
         !best.is_empty()
+    }
+
+    /// Whether a library has the extension's like, in the builds that leave it out.
+    fn may_be_replaced(&mut self, extension: &Applied<'w>, receiver: &Ty<'w>) -> bool {
+        extension.callee.callable.decl.get().is_polyfill
+            && self.lineage(receiver).has_library_base()
     }
 
     /// Whether the receiver can only be a value. A field that is named as its type can be either.
@@ -267,9 +276,27 @@ impl<'w> Evaluator<'w> {
                 _ => self.unify(pattern, actual, &mut inference),
             }
         }
-        let inferred = self.settled(inference.into_subst());
-        let entries = inferred.entries().iter().cloned();
-        callable.subst.or(entries.filter(|it| open.contains(&it.0)))
+        let mut entries = Vec::new();
+        for (var, ty) in inference.into_subst().entries() {
+            if open.contains(var) {
+                entries.push((*var, self.widest(ty)));
+            }
+        }
+        callable.subst.or(entries)
+    }
+
+    /// Of the types that arguments offer for a type parameter, the one that takes all the others.
+    /// If there is none, any of them shows that the overload does not apply.
+    fn widest(&mut self, offered: &Ty<'w>) -> Ty<'w> {
+        let types: Vec<_> = (offered.alternatives().iter())
+            .map(|one| self.boxed(one))
+            .collect();
+        let takes_all = |one: &&Ty<'w>| {
+            let fits = types.iter().map(|other| self.converts(one, other));
+            fits.min()
+        };
+        let widest = types.iter().rev().max_by_key(takes_all);
+        widest.cloned().unwrap_or(Ty::Unknown)
     }
 
     /// Whether an argument that gave a type parameter nothing could have, if more were known.
@@ -277,6 +304,12 @@ impl<'w> Evaluator<'w> {
         let is_bare = slot.declared == Ty::Var(var);
         if is_bare && self.lacks_type(&slot.actual) || slot.actual == Ty::Null {
             return false;
+        }
+        // A lambda is given its parameters, so only what it returns can tell.
+        if self.lacks_type(&slot.actual)
+            && let Some(shape) = self.function_shape(&slot.declared)
+        {
+            return mentions(&self.result(&shape), var);
         }
         let mut is_open = |ty: &Ty<'w>| {
             is_vague(ty) || matches!(ty, Ty::Function(_) | Ty::External(_)) || *ty == Ty::Var(var)
@@ -297,12 +330,16 @@ impl<'w> Slot<'w> {
     }
 
     fn mentions(&self, var: DeclRef<'w>) -> bool {
-        // A tuple with names is an object, whose parts cannot be seen from here.
-        self.declared.any(&mut |ty| match ty {
-            Ty::Instance(decl, _) => decl.get().kind == DeclKind::Object,
-            _ => *ty == Ty::Var(var),
-        })
+        mentions(&self.declared, var)
     }
+}
+
+fn mentions<'w>(ty: &Ty<'w>, var: DeclRef<'w>) -> bool {
+    ty.any(&mut |part| match part {
+        // A tuple with names is an object, whose parts cannot be seen from here.
+        Ty::Instance(decl, _) => decl.get().kind == DeclKind::Object,
+        _ => *part == Ty::Var(var),
+    })
 }
 
 /// What comes before the dot.
