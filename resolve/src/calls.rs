@@ -435,13 +435,12 @@ impl<'w> Evaluator<'w> {
 
     fn constructors_and_factories(&mut self, instance: &Ty<'w>) -> Vec<Callee<'w>> {
         let mut callees = self.constructors(instance);
-        if let (Ty::Instance(decl, _), Some(nominal)) = (instance, self.semantics().nominal)
-            && let name = nominal.factory_member.into()
-            && let Ty::Function(factories) = self.own_member(*decl, name, Space::FUNCTION).ty
+        if let Some(companion) = self.companion(instance)
+            && let mut factories = self.call_members(&companion)
+            && !factories.is_empty()
         {
             // A type that has factories is not built without a constructor.
-            callees.retain(|one| one.callable.decl != *decl);
-            let mut factories = routed(&factories, &Route::CallMember);
+            callees.retain(|one| one.callable.decl.get().kind == DeclKind::Function);
             factories.iter_mut().for_each(|one| one.callable.tier = 1);
             callees.extend(factories);
         }

@@ -6,6 +6,7 @@
 use rkg_graph::{
     DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, SiteKind, Space, SymbolKind,
 };
+use rkg_resolve::Nominal;
 
 use super::declarations::has_modifier;
 use super::functions::{Variable, written_types};
@@ -14,7 +15,7 @@ use crate::builder::NewSymbol;
 use crate::java::jvm::CONSTRUCTOR;
 use crate::syntax::Node;
 
-pub(super) const COMPANION: &str = "$companion";
+const COMPANION: &str = Nominal::PLAIN.companion_member;
 /// As many as the virtual machine allows. Each initializer declares them anew.
 const MAX_PARAMETERS: usize = 255;
 
@@ -201,7 +202,7 @@ impl Walker {
         if node.child("enum").is_some() {
             let entries = self.b.decl("entries".into(), DeclKind::Data);
             let entry = self.instance_of(class.decl);
-            self.b.facts[entries].value = self.b.builtin_instance("List", &[entry]);
+            self.b.facts[entries].value = self.b.builtin_instance("$List", &[entry]);
             self.b
                 .bind_decl(class.members, entries, Space::DATA, Exposure::PUBLIC);
         }

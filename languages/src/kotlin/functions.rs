@@ -4,9 +4,7 @@ use rkg_graph::{
     DeclId, DeclKind, Exposure, Expr, ExprId, Parameter, ScopeId, SiteKind, Space, SymbolKind,
     Variadic,
 };
-use rkg_resolve::Nominal;
 
-use super::calls::INVOKE;
 use super::classes::supertypes;
 use super::declarations::{annotations_of, has_modifier, is_hidden};
 use super::types::is_type;
@@ -83,27 +81,6 @@ impl Walker {
             this.let_override(decl, home);
             this.join_platforms(decl, name, node, home);
         });
-        if let Home::Class(class) = home
-            && name_of(name) == INVOKE
-            && !is_extension
-            && !is_hidden(node)
-        {
-            self.invoke_by_name(decl, class);
-        }
-    }
-
-    /// `Name(...)` also runs the `invoke` of the object or the companion that the name stands for.
-    fn invoke_by_name(&mut self, invoke: DeclId, class: Class) {
-        let companion = super::classes::COMPANION;
-        let mut members = self.b.facts[class.members].bindings.iter();
-        let is_object = members.next().is_some_and(|first| first.name == companion);
-        if is_object {
-            let scope = class.host.unwrap_or(class.members);
-            let name = Nominal::PLAIN.factory_member.into();
-            let value = self.b.expr(Expr::Decl(invoke));
-            self.b
-                .bind(scope, name, Space::FUNCTION, value, Exposure::OUTWARD);
-        }
     }
 
     fn join_tests(&mut self, decl: DeclId, new: NewSymbol<'_>, home: Home) {

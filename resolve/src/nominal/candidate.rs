@@ -250,6 +250,11 @@ impl Candidate<'_> {
 
     /// Whether it is an extension of a type that the receiver is not known to have.
     pub fn has_doubtful_receiver(&self) -> bool {
-        self.receiver.as_ref().is_some_and(|it| it.fit < Fit::Yes)
+        self.receiver.as_ref().is_some_and(|it| {
+            // No library extends a type of ours, so its type arguments need not be known.
+            let is_ours = matches!((&it.wanted, &it.actual), (Ty::Instance(one, _), Ty::Instance(other, _))
+                if one == other && !one.file.is_prelude());
+            it.fit < Fit::Yes && !is_ours
+        })
     }
 }

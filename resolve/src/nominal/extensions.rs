@@ -54,6 +54,11 @@ impl<'w> Evaluator<'w> {
             self.add_callable_data(&mut found, data, from);
         }
         self.add_extensions(&mut found, receiver, name, space, from);
+        if let Ty::Type(instance) = receiver
+            && let Some(companion) = self.companion(instance)
+        {
+            self.add_extensions(&mut found, &companion, name, space, from);
+        }
         match found.into_value() {
             // What may be a member that cannot be seen is not known to be the extension.
             Some(_) if member.exists() && matches!(member.origin, Origin::Unsure) => member,
@@ -193,6 +198,15 @@ impl<'w> Evaluator<'w> {
         } else if let Some(name) = call_member.filter(|_| data.ty.is_known()) {
             self.add_sure_extensions(found, &data.ty, name.into(), Space::FUNCTION, from);
         }
+    }
+
+    /// The object that the name of this instance's type also stands for.
+    pub fn companion(&mut self, instance: &Ty<'w>) -> Option<Ty<'w>> {
+        let (Ty::Instance(decl, _), Some(nominal)) = (instance, self.semantics().nominal) else {
+            return None;
+        };
+        let field = self.own_member(*decl, nominal.companion_member.into(), Space::DATA);
+        field.exists().then_some(field.ty)
     }
 
     /// The extension that a function belongs to and the value that it was found on, if it was

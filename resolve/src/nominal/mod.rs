@@ -54,8 +54,9 @@ pub struct Nominal {
     /// Whether extensions give any type members, initialisers and interfaces (`conformance`), and
     /// labels are part of a function's name (`labelled`).
     pub conformance: bool,
-    /// The functions that a call of a type runs when it fits none of the constructors.
-    pub factory_member: &'static str,
+    /// The field that holds the object which a type's name also stands for. That object is called
+    /// when no constructor fits, and its extensions apply to the type.
+    pub companion_member: &'static str,
     /// The member that an interface needs for a lambda to implement it, if it needs one.
     pub lambda_member: Option<&'static str>,
     /// The type of a literal collection, which fits each of its bases. They are listed best first.
@@ -92,7 +93,7 @@ impl Nominal {
         parameters_member: "$parameters",
         literal_member: "$literal",
         conformance: false,
-        factory_member: "$factory",
+        companion_member: "$companion",
         lambda_member: None,
         collection_type: None,
         unboxed_type: None,

@@ -5,12 +5,17 @@ interface Sequence<T> : Items<T> {
   val `$complete`: Int
   fun iterator(): Iterator<T>
 }
-class SequenceScope<T>
+class SequenceScope<T> {
+  fun yield(value: T)
+}
 class IndexedValue<T>(val index: Int, val value: T) {
   fun component1(): Int
   fun component2(): T
 }
 
+fun <T> List(size: Int, make: (Int) -> T): List<T>
+fun <T> MutableList(size: Int, make: (Int) -> T): List<T>
+fun <T> Array(size: Int, make: (Int) -> T): Array<T>
 fun <T> listOf(vararg elements: T): List<T>
 fun <T> mutableListOf(vararg elements: T): List<T>
 fun <T> listOfNotNull(vararg elements: T): List<T>

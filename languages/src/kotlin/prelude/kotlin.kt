@@ -23,6 +23,7 @@ import java.util.Collection
 import java.util.Collection as MutableCollection
 import java.util.List
 import java.util.List as MutableList
+import java.util.List as `$List`
 import java.util.Set
 import java.util.Set as MutableSet
 import java.util.Map
@@ -99,6 +100,8 @@ fun <T : AutoCloseable, R> T.use(block: (T) -> R): R
 fun <R> synchronized(lock: Any, block: () -> R): R
 fun repeat(times: Int, action: (Int) -> Unit)
 fun require(value: Boolean, message: () -> Any = {})
+fun assert(value: Boolean, message: () -> Any = {})
+fun println(message: Any = "")
 fun check(value: Boolean, message: () -> Any = {})
 fun <T> requireNotNull(kept: T, message: () -> Any = {}): T
 fun <T> checkNotNull(kept: T, message: () -> Any = {}): T
