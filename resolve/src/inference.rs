@@ -5,12 +5,13 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use rkg_graph::{DeclKind, ExprId};
+use rkg_graph::{Argument, DeclKind, ExprId};
 
 use crate::FileRef;
-use crate::calls::Call;
+use crate::calls::{Call, Callee};
 use crate::evaluate::Evaluator;
 use crate::generics::Inference;
+use crate::overloads::pair_arguments;
 use crate::ty::{Callable, Ty, Value};
 
 impl<'w> Callable<'w> {
@@ -125,6 +126,28 @@ impl<'w> Evaluator<'w> {
         }
         let parts = call.arguments.iter().map(|it| self.ty(call.file, it.value));
         Ty::Tuple(parts.collect())
+    }
+
+    /// The parts of the call's one argument, if that is a tuple or nothing, and some overload of a
+    /// method takes as many.
+    pub fn parts_of_argument(&mut self, call: Call<'w>) -> Option<Vec<Ty<'w>>> {
+        let ([only], true) = (call.arguments, self.has_tupled_arguments()) else {
+            return None;
+        };
+        let parts = match self.ty(call.file, only.value) {
+            Ty::Tuple(parts) => parts.to_vec(),
+            nothing if self.is_void(&nothing) => Vec::new(),
+            _ => return None,
+        };
+        let callee = self.ty(call.file, call.callee);
+        let spread = vec![Argument::positional(ExprId::UNKNOWN); parts.len()];
+        let takes_parts = |one: &Callee<'w>| {
+            !one.callable.is_curried() && pair_arguments(&one.callable, &spread).complete
+        };
+        self.overloads_of(&callee)
+            .iter()
+            .any(takes_parts)
+            .then_some(parts)
     }
 
     /// Whether the call's one argument may be a tuple that stands for several.

@@ -69,7 +69,7 @@ impl<'t> NewSymbol<'t> {
             let is_modifier = || node.parent().is_some_and(|list| list.kind() == "modifiers");
             let is_decorator = (matches!(kind, "decorator" | "annotation" | "marker_annotation")
                 || kind == "attribute" && is_modifier())
-                && node.text().starts_with('@')
+                && node.text().starts_with(['@', '['])
                 || kind == "attribute_list";
             let is_decorator = is_decorator && node.range().end <= self.name.range().start;
             if (node.is_comment() || is_decorator) && node.range().start >= from {

@@ -89,6 +89,11 @@ fn labelled(node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
     Some((name, node.field("right")?)).filter(|_| name.kind() == "identifier")
 }
 
+/// Whether `node` is a tuple with a named part, which only a method takes.
+fn names_an_argument(node: Node<'_>) -> bool {
+    node.kind() == "tuple" && node.children().last().and_then(labelled).is_some()
+}
+
 impl Walker {
     /// The value of `node` applied to `more`, with a site of the given kind for its function.
     pub(super) fn application<'t>(
@@ -129,10 +134,12 @@ impl Walker {
             self.read(callee, at);
         }
         let site = (kind == SiteKind::Call).then_some(at);
-        let style = if self.is_variable(head) {
-            Style::Function
-        } else {
-            Style::of(&name)
+        let style = match operands {
+            _ if self.is_variable(head) => Style::Function,
+            [only] if head.kind() == "dot" && only.node().is_some_and(names_an_argument) => {
+                Style::Method
+            }
+            _ => Style::of(&name),
         };
         let (Style::Method, [first, further @ ..]) = (style, operands) else {
             let call = self.call(
@@ -305,6 +312,9 @@ impl Walker {
         for (index, argument) in positional.enumerate() {
             self.note(argument.value, |this| this.parameter_of(callee, index));
         }
+        // One that is called is a function of what it is given.
+        let given: Vec<_> = arguments.iter().map(|it| it.value).collect();
+        self.note(callee, |this| this.curried_type(&given, ExprId::UNKNOWN));
         self.b.fill_call(call, callee, arguments);
         if let Some(at) = site {
             self.b.named_site(SiteKind::Call, call, at, plain(at));
@@ -328,7 +338,7 @@ impl Walker {
         let argument = arguments.map(Operand::Written);
         match Style::of(name.text()) {
             Style::Method => self.method_call(class, argument, Some(name)),
-            Style::Function => {
+            _ => {
                 let operands = argument.map(|it| (it, Passing::Positional));
                 self.call(class, operands.into_iter(), Some(name))
             }

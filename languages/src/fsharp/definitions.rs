@@ -5,7 +5,7 @@ use rkg_graph::{
     DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolIndex, SymbolKind,
 };
 
-use super::members::{Host, Placement};
+use super::members::{Host, Placement, is_field};
 use super::names::{self, last_name, plain};
 use super::patterns::PAYLOAD;
 use super::signatures::{Style, parts};
@@ -59,7 +59,7 @@ fn kinds_of(node: Node<'_>) -> (SymbolKind, DeclKind) {
 fn has_constructor(node: Node<'_>) -> bool {
     let builds = |it: Node<'_>| match it.kind() {
         "constructor" | "delegate" => true,
-        "member" => it.child("val").is_some() && it.child("member").is_none(),
+        "member" => is_field(it),
         _ => it.role() == "alias" && last_name(it).is_some(),
     };
     node.field("parameter").is_some() || contents(node).any(builds)

@@ -49,6 +49,18 @@ impl Host {
         }
     }
 
+    /// An overloaded member takes the parts of a tuple, whatever its name.
+    fn style_of(&self, name: Name, node: Node<'_>) -> Style {
+        let is_overloaded = self
+            .namesakes
+            .get(&(name, None))
+            .is_some_and(|count| *count > 1);
+        match Style::of(&name) {
+            Style::Function if is_overloaded && groups(node).len() == 1 => Style::Overload,
+            style => style,
+        }
+    }
+
     /// What tells an overload from the others, in a signature as in its implementation.
     fn overload_key(&self, name: Name, types: &[String]) -> Name {
         let count = |arity| self.namesakes.get(&(name, arity)).copied().unwrap_or(0);
@@ -58,6 +70,11 @@ impl Host {
             _ => Name::from(&format!("{name}/{}", types.concat().replace(' ', ""))),
         }
     }
+}
+
+/// `val Name: T`, which unlike a property has neither a value nor `member` before it.
+pub(super) fn is_field(node: Node<'_>) -> bool {
+    node.child("val").is_some() && node.child("member").is_none() && node.field("body").is_none()
 }
 
 impl Walker {
@@ -279,7 +296,7 @@ impl Walker {
         let kind = match self.b.facts[decl].kind {
             _ if node.kind() == "constructor" => SymbolKind::Constructor,
             DeclKind::Function => part_in_tests(node).unwrap_or(SymbolKind::Method),
-            _ if node.child("val").is_some() && node.child("member").is_none() => SymbolKind::Field,
+            _ if is_field(node) => SymbolKind::Field,
             _ => SymbolKind::Property,
         };
         let mut distinction = types.join(",");
@@ -314,7 +331,7 @@ impl Walker {
         } else {
             let is_constructor = node.kind() == "constructor";
             let named = if is_constructor { host.decl } else { decl };
-            let style = Style::of(&self.b.facts[named].name);
+            let style = host.style_of(self.b.facts[named].name, takes);
             let header = self.header(takes, style, inherited);
             let is_direct = !matches!(host.placement, Placement::Implementing(..));
             if is_direct && !is_constructor && !self.b.facts[decl].is_static {

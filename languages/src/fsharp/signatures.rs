@@ -19,6 +19,8 @@ pub(super) enum Style {
     Function,
     /// The parts of the first argument are the parameters. Any further ones go to the result.
     Method,
+    /// Declared as a method is, and called as a function is. The resolver takes the tuple apart.
+    Overload,
 }
 
 impl Style {
@@ -102,7 +104,7 @@ impl Walker {
         let groups = groups(node);
         let is_type = node.field("parameter").is_none();
         let (own, further) = match (style, &groups[..]) {
-            (Style::Method, [first, further @ ..]) => (parts(*first), further),
+            (Style::Method | Style::Overload, [first, further @ ..]) => (parts(*first), further),
             _ => (groups.clone(), &[][..]),
         };
         let mut variables = Variables::new();
@@ -138,7 +140,7 @@ impl Walker {
             style,
             parameters,
             further: later,
-            is_lenient: matches!(own[..], [only] if may_be_tuple(only)),
+            is_lenient: style == Style::Overload || matches!(own[..], [only] if may_be_tuple(only)),
         }
     }
 

@@ -139,6 +139,12 @@ impl<'w> Evaluator<'w> {
                 let types = self.parameter_types(&method).into_iter();
                 Some(types.map(|ty| (ty, Passing::Positional)).collect())
             }
+            [_] if let Some(parts) = self.parts_of_argument(call) => Some(
+                parts
+                    .into_iter()
+                    .map(|ty| (ty, Passing::Positional))
+                    .collect(),
+            ),
             all => {
                 let given = all
                     .iter()

@@ -315,7 +315,7 @@ impl<'w> Evaluator<'w> {
         self.builtin_instance(self.file.language, array, Some(element))
     }
 
-    pub(super) fn is_void(&self, ty: &Ty<'w>) -> bool {
+    pub fn is_void(&self, ty: &Ty<'w>) -> bool {
         is_builtin(ty, self.prelude_name(|all| all.void_type))
     }
 

@@ -48,11 +48,11 @@ impl Parser<'_> {
                     "cast"
                 }
                 Level::Tuple => {
-                    self.binary(Some(level));
+                    self.part_of_tuple();
                     while self.infix() == Some(level) {
                         self.bump();
                         self.excuse();
-                        self.binary(Some(level));
+                        self.part_of_tuple();
                     }
                     "tuple"
                 }
@@ -69,6 +69,15 @@ impl Parser<'_> {
             };
             self.finish(mark, kind);
         }
+    }
+
+    /// A part that starts a line left of the first has its own margin.
+    fn part_of_tuple(&mut self) {
+        let mut margin = self.margin;
+        if self.token().starts_line {
+            margin.column = margin.column.min(self.column());
+        }
+        self.within(margin, |this| this.binary(Some(Level::Tuple)));
     }
 
     fn right_operand(&mut self, level: Level, operator: &str) {

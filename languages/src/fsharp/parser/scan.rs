@@ -130,9 +130,10 @@ pub(super) fn is_directive(text: &str) -> bool {
     ];
     text.strip_prefix('#').is_some_and(|rest| {
         let is_numbered = |first: char| first.is_ascii_digit();
+        let rest = rest.trim_start_matches(' ');
         WORDS.contains(&&rest[..run(rest, is_name_part)])
             || rest.starts_with('!')
-            || rest.trim_start_matches(' ').starts_with(is_numbered)
+            || rest.starts_with(is_numbered)
     })
 }
 
