@@ -169,6 +169,11 @@ impl Snapshot {
             if let Some(package) = manifest.and_then(|manifest| manifest.package) {
                 return Ok(Some(package));
             }
+            // An MSBuild project is named by its file.
+            let name = stored.file.path.rsplit('/').next().unwrap_or_default();
+            if let Some((package, "csproj" | "fsproj")) = name.rsplit_once('.') {
+                return Ok(Some(package.to_owned()));
+            }
         }
         Ok(None)
     }

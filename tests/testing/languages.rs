@@ -192,3 +192,46 @@ fn kotlin_tests_run_under_the_task_of_their_source_set() {
     let hooked = "Shared.adds up: uses the fixture Shared.prepare → reset".to_owned();
     assert!(scratch.tests_of("reset").contains(&hooked));
 }
+
+#[test]
+fn dotnet_tests_get_their_hooks_and_run_by_the_end_of_their_names() {
+    let xunit = "\
+public abstract class Shared { [Fact] public void Adds() => Till.Add(); }
+public class TillTests : Shared {
+  public TillTests() { Till.Reset(); }
+  public class Empty { [Xunit.Theory] public void Stays(int sum) => Till.Add(); }
+  [Fact] public void Opens() {}
+  void Helper() => Till.Add();
+}
+";
+    let others = "\
+[TestFixture(1)] public class Sized {
+  public Sized(int size) {}
+  [SetUp] public void Prepare() => Till.Reset();
+  [TestCase(2)] public void Grows(int by) => Till.Add();
+}
+[TestClass] public class Plain { [TestMethod] public void Sums() => Till.Add(); }
+";
+    let till = "static class Till { public static void Add() {} public static void Reset() {} }\n";
+    let scratch = Scratch::new(&[
+        ("Till.cs", till),
+        ("unit/Unit.csproj", "<Project />\n"),
+        ("unit/deep/TillTests.cs", xunit),
+        ("others/Others.csproj", "<Project />\n"),
+        ("others/Checks.cs", others),
+    ]);
+    let mut commands = scratch.commands_for("Add");
+    commands.sort();
+    let expected = [
+        "dotnet test others/Others.csproj --filter 'FullyQualifiedName~.Grows|FullyQualifiedName~Plain.Sums'",
+        "dotnet test unit/Unit.csproj --filter 'FullyQualifiedName~TillTests.Adds|FullyQualifiedName~TillTests+Empty.Stays'",
+    ];
+    assert_eq!(commands, expected);
+    let resets = scratch.tests_of("Reset");
+    for test in [
+        "Sized.Grows: uses the fixture Sized.Prepare → Till.Reset",
+        "TillTests.Opens: uses the fixture TillTests.TillTests → Till.Reset",
+    ] {
+        assert!(resets.iter().any(|one| one == test), "{resets:#?}");
+    }
+}

@@ -48,13 +48,8 @@ impl View {
         let is_built_by = |file: &&str| self.has_file(&format!("{project}{file}"));
         let is_gradle = GRADLE.iter().any(is_built_by);
 
-        let mut classes = self.classes_with(test)?;
-        let is_concrete = |class: &&Declared| !class.signature.contains("abstract ");
-        if classes.iter().any(is_concrete) {
-            classes.retain(is_concrete);
-        }
         let mut selectors = Vec::new();
-        for class in classes {
+        for class in self.concrete_classes_with(test)? {
             let mut marks = self
                 .lineage_edges(class, EdgeKind::DecoratedBy)?
                 .into_iter();
@@ -105,6 +100,16 @@ impl View {
         let has_block =
             self.snapshot.file(&script).is_some() && self.source(&script)?.contains("\nandroid {");
         Ok(has_block || self.has_file(&format!("{project}src/main/AndroidManifest.xml")))
+    }
+
+    /// Those that a runner can build, unless there are none.
+    pub(super) fn concrete_classes_with(&self, test: &Declared) -> Result<Vec<&Declared>> {
+        let mut classes = self.classes_with(test)?;
+        let is_concrete = |class: &&Declared| !class.signature.contains("abstract ");
+        if classes.iter().any(is_concrete) {
+            classes.retain(is_concrete);
+        }
+        Ok(classes)
     }
 
     /// The class that declares a test, and its subclasses that do not override it.

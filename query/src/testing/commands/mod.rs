@@ -4,6 +4,7 @@
 
 mod cargo;
 mod classes;
+mod dotnet;
 mod javascript;
 
 use std::hash::Hash;
@@ -129,6 +130,7 @@ impl View {
             Language::Rust => self.cargo(test)?,
             Language::Go => self.go(test),
             Language::Java => self.junit(test)?,
+            Language::CSharp => self.dotnet(test)?,
             Language::TypeScript => self.javascript(test)?,
             _ => return Ok(None),
         }))
