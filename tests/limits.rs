@@ -39,6 +39,7 @@ fn files_past_a_limit_are_named_and_the_rest_is_indexed() {
         ("deep.go", &format!("package p\nfunc g() {{ {nested} }}")),
         ("Deep.kt", &format!("val x = {nested}")),
         ("Deep.java", &format!("class D {{ int x = {nested}; }}")),
+        ("Deep.cs", &format!("class D {{ int x = {nested}; }}")),
         (
             "ids.js",
             &format!("class {} {{{members}}}", "A".repeat(100_000)),
@@ -55,6 +56,7 @@ fn files_past_a_limit_are_named_and_the_rest_is_indexed() {
         ("deep.go", "4000 levels"),
         ("Deep.java", "4000 levels"),
         ("Deep.kt", "4000 levels"),
+        ("Deep.cs", "4000 levels"),
         ("ids.js", "32 MiB"),
         ("Cargo.toml", ""),
         ("package.json", ""),

@@ -3,6 +3,7 @@
 mod callbacks;
 mod cli;
 mod coverage;
+mod csharp;
 mod docs;
 mod explore;
 #[cfg(unix)]

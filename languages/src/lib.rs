@@ -18,7 +18,10 @@ mod cpp;
 mod csharp;
 mod docs;
 #[cfg(any(feature = "csharp", feature = "fsharp"))]
-#[allow(dead_code, unused_imports)]
+#[cfg_attr(
+    not(all(feature = "csharp", feature = "fsharp")),
+    allow(dead_code, unused_imports)
+)]
 mod dotnet;
 #[cfg(feature = "fsharp")]
 mod fsharp;

@@ -75,9 +75,9 @@ impl Grammar {
         }
     }
 
-    /// Makes comments of the nodes whose kinds start with `prefix`.
-    pub fn with_trivia(mut self, prefix: &str) -> Grammar {
-        self.trivia = self.kinds_where(|kind| kind.starts_with(prefix));
+    /// Makes comments of the nodes whose kinds start with one of `prefixes`.
+    pub fn with_trivia(mut self, prefixes: &[&str]) -> Grammar {
+        self.trivia = self.kinds_where(|kind| prefixes.iter().any(|it| kind.starts_with(it)));
         self
     }
 

@@ -253,7 +253,7 @@ impl<'w> Evaluator<'w> {
                     actual = self.element_type(&actual).unwrap_or(actual);
                 }
                 self.unify(&pattern, &actual, &mut inference);
-                if let Some(var) = bare {
+                if let Some(var) = bare.filter(|_| !self.is_untyped(&actual)) {
                     inference.widen(var, actual);
                 }
             }

@@ -250,7 +250,11 @@ impl<'w> Evaluator<'w> {
 
     /// Infers the type parameters in `pattern` from a value of type `actual` that is given for it.
     pub fn unify(&mut self, pattern: &Ty<'w>, actual: &Ty<'w>, inference: &mut Inference<'w>) {
-        if actual.is_known() && pattern != actual && pattern.is_generic() {
+        if actual.is_known()
+            && pattern != actual
+            && pattern.is_generic()
+            && !self.is_untyped(actual)
+        {
             self.guarded(|this| this.unify_within(pattern, actual, inference));
         }
     }

@@ -48,6 +48,18 @@ const FILES: &[(&str, &str)] = &[
         "package main\nimport \"example.com/band/drum\"\nfunc main() {\n\t// §\n\tdrum.Beat()\n}\n",
     ),
     (
+        "cs/Band.csproj",
+        "<Project>\n<!-- § -->\n<ItemGroup><Using Include=\"Band\" /></ItemGroup>\n</Project>\n",
+    ),
+    (
+        "cs/Gong.cs",
+        "namespace Band;\nclass Gong {\n  // §\n  public static void Bang() {}\n}\n",
+    ),
+    (
+        "cs/Program.cs",
+        "#if LOUD\nGong.Bang();\n#else\n// §\nreturn;\n#endif\n",
+    ),
+    (
         "java/pom.xml",
         "<project>\n<!-- § -->\n<artifactId>band</artifactId>\n</project>\n",
     ),
@@ -87,7 +99,7 @@ fn sources_manifests_and_ignore_files_are_read_however_they_were_saved() {
     let graph = clean.rkg(&["export", "graph"]);
     assert!(!graph.contains("ignored"));
     let calls = clean.rkg(&["export", "calls"]);
-    assert_eq!(calls.matches("\"resolved\"").count(), 5, "{calls}");
+    assert_eq!(calls.matches("\"resolved\"").count(), 6, "{calls}");
 
     for (way, save) in WAYS {
         let scratch = Scratch::new(&[]);

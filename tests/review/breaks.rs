@@ -446,3 +446,43 @@ class Main {
     );
     assert_eq!(list(&review, "changes").len(), 2);
 }
+
+#[test]
+fn csharp_extensions_and_parts_break_their_callers() {
+    let words = "\
+static class Words
+{
+    public static string Shout(this Horn horn, int times)
+    {
+        return new string('!', times);
+    }
+}
+";
+    let part = "partial class Horn\n{\n    public void Blow(int force) { }\n}\n";
+    let main = "\
+partial class Horn
+{
+    void Play(Horn other)
+    {
+        other.Shout(2); // ! broken_call
+        Blow(1); // ! broken_call
+    }
+}
+";
+    let review = check(
+        &[
+            ("Words.cs", words),
+            ("Horn.Air.cs", part),
+            ("Horn.cs", main),
+        ],
+        &[
+            ("Words.cs", "Shout", "Yell"),
+            ("Horn.Air.cs", "int force", "int force, int length"),
+        ],
+    );
+    let broken = findings(&review, "broken_call");
+    assert_eq!(broken.len(), 2, "{broken:#?}");
+    for reason in ["was renamed to `Yell`", "length"] {
+        assert!(broken.iter().any(|it| it.contains(reason)), "{broken:#?}");
+    }
+}

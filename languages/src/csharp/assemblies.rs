@@ -12,7 +12,7 @@ use crate::paths;
 pub(super) const PARTIAL: &str = "<partial>";
 
 /// The namespaces that `<ImplicitUsings>` stands for, as far as the prelude describes them.
-const IMPLICIT_USINGS: &[&str] = &[
+pub(super) const IMPLICIT_USINGS: &[&str] = &[
     "System",
     "System.Collections.Generic",
     "System.IO",

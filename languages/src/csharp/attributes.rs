@@ -58,7 +58,8 @@ impl Walker<'_> {
             let name = function.field("name").map_or("", Node::text);
             self.classes.last().is_some_and(|class| class.has_tests)
                 && has_modifier(function, "public")
-                && testing::is_lifetime_method(name)
+                && (testing::is_lifetime_method(name)
+                    || function.kind() == "constructor_declaration")
         };
         marked_part(function).or_else(|| is_run_for_each().then_some(SymbolKind::Fixture))
     }

@@ -2,6 +2,7 @@
 
 use rkg_graph::{Argument, DeclKind, Expr, ExprId, Name, Parameter, Passing, SiteKind, Space};
 
+use super::types::UNTYPED;
 use super::{INDEXER, Walker, has_modifier, name_of};
 use crate::syntax::Node;
 
@@ -78,9 +79,15 @@ impl Walker<'_> {
                 true => self.b.expr(Expr::Expected { call, index }),
                 false => ExprId::UNKNOWN,
             };
+            let value = self.expecting(Some(node), parameter);
             let value = match node.kind() {
                 "integer_literal" => self.constant(node),
-                _ => self.expecting(Some(node), parameter),
+                _ if node.kind() == "implicit_object_creation_expression"
+                    || node.text() == "default" =>
+                {
+                    self.b.builtin_instance(UNTYPED, &[])
+                }
+                _ => value,
             };
             self.b.pass(node, value, call, arguments.len());
             let passing = label.map_or(Passing::Positional, Passing::Labelled);

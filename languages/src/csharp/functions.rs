@@ -52,7 +52,7 @@ impl Walker<'_> {
 
         let part = self.part_in_tests(node);
         let kind = match node.kind() {
-            "constructor_declaration" => SymbolKind::Constructor,
+            "constructor_declaration" => part.unwrap_or(SymbolKind::Constructor),
             "local_function_statement" => SymbolKind::Function,
             _ => part.unwrap_or(SymbolKind::Method),
         };

@@ -137,7 +137,8 @@ impl Walker<'_> {
         };
         let member = &mut self.b.facts[decl];
         member.owner = owner;
-        member.is_static = has_modifier(node, "static");
+        // An operator is sought on its left operand.
+        member.is_static = has_modifier(node, "static") && node.kind() != "operator_declaration";
         let interface = node.child("explicit_interface_specifier");
         let interface = interface.map_or("", Node::text);
         let key = format!(

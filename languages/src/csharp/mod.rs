@@ -42,7 +42,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| {
     Grammar::new(tree_sitter_c_sharp::LANGUAGE)
-        .with_trivia("preproc_")
+        .with_trivia(&["preproc_", "#"])
         .with_values(&["this", "base"])
 });
 

@@ -34,6 +34,7 @@ const SEMANTICS: Semantics = Semantics {
         converter_member: super::functions::CONVERTER,
         collection_type: Some(super::types::COLLECTION),
         unboxed_type: Some(super::types::REF_STRUCT),
+        untyped_type: Some(super::types::UNTYPED),
         capitalised_members: true,
         ranking: Ranking::Instantiated,
         hiding: Hiding::ByFit,
@@ -50,6 +51,7 @@ static PRELUDE: LazyLock<Vec<SourceFile>> = LazyLock::new(|| {
         ("linq", include_str!("prelude/linq.cs")),
         ("threading", include_str!("prelude/threading.cs")),
         ("text", include_str!("prelude/text.cs")),
+        ("hosting", include_str!("prelude/hosting.cs")),
         ("packages", include_str!("prelude/packages.cs")),
     ];
     prelude::read(super::PRELUDE, &sources)
@@ -118,6 +120,8 @@ pub(super) enum Request<'a> {
     /// What `global::` names.
     Root,
     GlobalUsings,
+    /// The library's commonest namespaces. A project may bring them in a way that cannot be read.
+    Usual,
 }
 
 impl<'a> Request<'a> {
@@ -127,6 +131,7 @@ impl<'a> Request<'a> {
             Request::Import { within, name } => format!("{within}?{name}"),
             Request::Root => "::".to_owned(),
             Request::GlobalUsings => String::new(),
+            Request::Usual => "+".to_owned(),
         })
     }
 
@@ -135,6 +140,7 @@ impl<'a> Request<'a> {
             (Some((within, name)), _) => Request::Members { within, name },
             (_, Some((within, name))) => Request::Import { within, name },
             _ if path.is_empty() => Request::GlobalUsings,
+            _ if path == "+" => Request::Usual,
             _ => Request::Root,
         }
     }
@@ -198,6 +204,7 @@ impl Rules for CSharpRules {
         let request = Request::parse(&path);
         let (namespaces, parts) = match request {
             Request::Root => Default::default(),
+            Request::Usual => (assemblies::IMPLICIT_USINGS.join(";"), Vec::new()),
             Request::GlobalUsings => assemblies::global_usings(reader, from.file),
             Request::Members { within, name } | Request::Import { within, name } => {
                 let mut candidates = enclosing(within).map(|outer| dotted(outer, name));

@@ -10,6 +10,7 @@ use crate::syntax::Node;
 pub(super) const ARRAY: &str = "_Array`1";
 pub(super) const COLLECTION: &str = "_Collection`1";
 pub(super) const REF_STRUCT: &str = "_RefStruct";
+pub(super) const UNTYPED: &str = "_Untyped";
 pub(super) const STRUCT: &str = "_Struct`1";
 
 /// A name with its type arguments, as in `List<int>`.
@@ -36,10 +37,11 @@ impl Walker<'_> {
             "identifier" if matches!(node.text(), "nint" | "nuint") => self.keyword_type("long"),
             "array_type" => {
                 let element = self.field_type(node, "type");
-                if let Some(sizes) = node.field("rank") {
-                    self.statements(sizes);
-                }
-                self.b.builtin_instance(ARRAY, &[element])
+                let sizes = node.field("rank");
+                sizes.into_iter().for_each(|sizes| self.statements(sizes));
+                let is_grid = sizes.is_some_and(|sizes| sizes.child(",").is_some());
+                let array = if is_grid { "_Grid`1" } else { ARRAY };
+                self.b.builtin_instance(array, &[element])
             }
             "nullable_type" => {
                 let inner = self.field_type(node, "type");

@@ -41,8 +41,10 @@ pub(super) fn with_project_usings(project: FileFacts) -> FileFacts {
 
 impl Walker<'_> {
     pub(super) fn compilation_unit(&mut self, root: Node<'_>) {
+        let (outermost, usual) = (self.b.new_scope(None), self.request(Request::Usual));
+        self.glob_in(outermost, usual, Exposure::LOCAL);
         self.namespace.before_usings = self.scope_seeing("", None);
-        self.namespace.usings = self.b.new_scope(None);
+        self.namespace.usings = self.b.new_scope(Some(outermost));
         self.b.facts[ScopeId::FILE].parent = Some(self.namespace.usings);
         let global_usings = self.request(Request::GlobalUsings);
         self.glob_in(self.namespace.usings, global_usings, Exposure::LOCAL);

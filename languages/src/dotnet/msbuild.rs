@@ -83,10 +83,7 @@ fn note_element(
     let mut paths = |section, name| -> Result<(), String> {
         for path in entries(&attribute(element, name)?) {
             let path = path.replace('\\', "/");
-            let path = path
-                .strip_prefix("$(MSBuildThisFileDirectory)")
-                .unwrap_or(&path);
-            manifest.push(section, path, "");
+            manifest.push(section, within_own_folder(&path), "");
         }
         Ok(())
     };
@@ -112,6 +109,17 @@ fn note_element(
         }
     }
     Ok(())
+}
+
+/// A path without the property that names its file's folder, which may be spelt in any case.
+fn within_own_folder(path: &str) -> &str {
+    let own = ["$(MSBuildThisFileDirectory", "$(MSBuildProjectDirectory"];
+    match path.split_once(')') {
+        Some((start, rest)) if own.iter().any(|it| start.eq_ignore_ascii_case(it)) => {
+            rest.trim_start_matches('/')
+        }
+        _ => path,
+    }
 }
 
 /// Empty if the element has no such attribute.

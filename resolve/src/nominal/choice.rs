@@ -125,6 +125,9 @@ impl<'w> Evaluator<'w> {
                 }
             }
         }
+        if self.ranking() == Ranking::Instantiated && self.is_imported_beside_library(*decl, call) {
+            return true;
+        }
         let receiver = decl.owner().and_then(|it| subst.get(self.main_part(it)));
         let lineage = receiver.map(|receiver| self.lineage(receiver));
         lineage.is_some_and(|lineage| self.has_unlisted_members(&lineage))

@@ -186,6 +186,9 @@ impl<'w> Evaluator<'w> {
         {
             return false;
         }
+        if self.ranking() == Ranking::Instantiated {
+            return self.has_same_signature(one, other);
+        }
         self.ranking() == Ranking::Erased || {
             let (mine, theirs) = (self.parameter_types(one), self.parameter_types(other));
             mine.iter()

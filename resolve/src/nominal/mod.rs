@@ -63,6 +63,8 @@ pub struct Nominal {
     pub collection_type: Option<&'static str>,
     /// The supertype of those that are not of the root type, and so cannot be type arguments.
     pub unboxed_type: Option<&'static str>,
+    /// The type of an argument that becomes whatever its parameter wants.
+    pub untyped_type: Option<&'static str>,
     /// Whether members are spelt as types are, so that a name says nothing of a library's value.
     pub capitalised_members: bool,
     pub ranking: Ranking,
@@ -97,6 +99,7 @@ impl Nominal {
         lambda_member: None,
         collection_type: None,
         unboxed_type: None,
+        untyped_type: None,
         capitalised_members: false,
         ranking: Ranking::AsDeclared,
         hiding: Hiding::BySignature,

@@ -90,6 +90,9 @@ abstract class Array : IList, ICloneable {
 class _Array<out T> : IList<T>, IReadOnlyList<T>, Array {
   T this[params long[] indices] { get; } T[] this[Range range] { get; }
 }
+class _Grid<T> : Array { T this[params long[] indices] { get; } IEnumerator<T> GetEnumerator(); }
+// What `default` and `new()` are, as arguments.
+class _Untyped {}
 class _Tuple<T> : ValueType, IComparable {}
 // What `[a, b]` is, until it is given to something. A span suits it best.
 class _Collection<T> : ReadOnlySpan<T>, Span<T>, _Array<T>, List<T>, HashSet<T>, ImmutableArray<T> {}

@@ -42,13 +42,6 @@ namespace Shouldly {
   }
 }
 
-namespace Microsoft.Extensions.DependencyInjection {
-  class ServiceProviderServiceExtensions {
-    static T GetService<T>(this object provider); static T GetRequiredService<T>(this object provider);
-    static IEnumerable<T> GetServices<T>(this object provider);
-  }
-}
-
 namespace Microsoft.Extensions.Options {
   interface IOptions<T> { T Value { get; } }
   interface IOptionsSnapshot<T> : IOptions<T> {}

@@ -48,7 +48,8 @@ namespace System {
 
   class Lazy<T> { Lazy(Func<T> make, params object[] options); T Value; }
   class WeakReference<T> { bool TryGetTarget(out T target); }
-  class Tuple { static Tuple<A, B> Create<A, B>(A a, B b); static Tuple<A, B, C> Create<A, B, C>(A a, B b, C c); }
+  class Tuple<A> { A Item1; }
+  class Tuple { static Tuple<A> Create<A>(A a); static Tuple<A, B> Create<A, B>(A a, B b); static Tuple<A, B, C> Create<A, B, C>(A a, B b, C c); }
   class Tuple<A, B> { A Item1; B Item2; void Deconstruct(out A a, out B b); }
   class Tuple<A, B, C> { A Item1; B Item2; C Item3; void Deconstruct(out A a, out B b, out C c); }
   class Activator { static T CreateInstance<T>(); static object CreateInstance(Type type, params object[] arguments); }
@@ -98,6 +99,7 @@ namespace System {
   class Math {
     static T Min<T>(T one, T other); static T Max<T>(T one, T other); static T Abs<T>(T value);
     static T Clamp<T>(T value, T least, T most); static double Pow(); static double Sqrt();
+    static T Round<T>(T value, params object[] how); static T Floor<T>(T value); static T Ceiling<T>(T value);
   }
   class Convert {
     static string ToString(); static string ToBase64String(); static byte[] FromBase64String();

@@ -8,7 +8,7 @@ mod betterness;
 mod conversions;
 mod targeted;
 
-use rkg_graph::{DeclKind, Expr, ExprId, Parameter};
+use rkg_graph::{DeclKind, Expr, ExprId, Name, Parameter};
 
 use self::conversions::is_vague;
 use crate::calls::{Call, Callee, Selection};
@@ -17,7 +17,7 @@ use crate::generics::Inference;
 use crate::nominal::Fit;
 use crate::nominal::candidate::Given;
 use crate::overloads::pair_arguments;
-use crate::ty::{Callable, Subst, Ty};
+use crate::ty::{Callable, Origin, Subst, Ty};
 use crate::world::DeclRef;
 
 /// An overload that may apply.
@@ -84,6 +84,41 @@ impl<'w> Evaluator<'w> {
     fn may_be_replaced(&mut self, extension: &Applied<'w>, receiver: &Ty<'w>) -> bool {
         extension.callee.callable.decl.get().is_polyfill
             && self.lineage(receiver).has_library_base()
+    }
+
+    /// Whether two methods take the same types, whatever they call their type parameters.
+    pub(super) fn has_same_signature(&mut self, one: &Callable<'w>, other: &Callable<'w>) -> bool {
+        let (mine, theirs) = (
+            self.type_parameters(one.decl),
+            self.type_parameters(other.decl),
+        );
+        let renamed = mine.iter().zip(&theirs).map(|(a, b)| (*a, Ty::Var(*b)));
+        let one = Callable {
+            subst: one.subst.or(renamed),
+            ..one.clone()
+        };
+        let (taken, others) = (self.parameter_types(&one), self.parameter_types(other));
+        mine.len() == theirs.len()
+            && (taken.iter().zip(&others)).all(|(a, b)| self.is_same(a, b) != Fit::No)
+    }
+
+    /// Whether a static method that a using brings may have overloads in a library's type.
+    pub(super) fn is_imported_beside_library(
+        &mut self,
+        method: DeclRef<'w>,
+        call: Call<'w>,
+    ) -> bool {
+        let Expr::Name { scope, space, .. } = call.file.facts()[call.callee] else {
+            return false;
+        };
+        // Only such a type has a member of any name at all.
+        method.get().is_static
+            && method.file != call.file
+            && matches!(
+                self.lookup(call.file.scope(scope), Name::default(), space)
+                    .origin,
+                Origin::External
+            )
     }
 
     /// Whether the receiver can only be a value. A field that is named as its type can be either.
@@ -302,7 +337,8 @@ impl<'w> Evaluator<'w> {
     /// Whether an argument that gave a type parameter nothing could have, if more were known.
     fn may_tell(&mut self, slot: &Slot<'w>, var: DeclRef<'w>) -> bool {
         let is_bare = slot.declared == Ty::Var(var);
-        if is_bare && self.lacks_type(&slot.actual) || slot.actual == Ty::Null {
+        let is_empty = slot.actual == Ty::Null || self.is_untyped(&slot.actual);
+        if is_empty || is_bare && self.lacks_type(&slot.actual) {
             return false;
         }
         // A lambda is given its parameters, so only what it returns can tell.

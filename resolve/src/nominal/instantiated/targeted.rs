@@ -37,8 +37,13 @@ impl<'w> Evaluator<'w> {
                 let item = items.entries().first().map_or(&Ty::Unknown, |it| &it.1);
                 self.collection_fit(wanted, actual, item, call)
             }
+            _ if self.is_untyped(actual) => Fit::Yes,
             _ => self.converts(wanted, actual),
         }
+    }
+
+    pub fn is_untyped(&self, ty: &Ty<'w>) -> bool {
+        is_builtin(ty, self.nominal().untyped_type)
     }
 
     /// Whether a value has no type from which to infer a type argument.
@@ -51,7 +56,7 @@ impl<'w> Evaluator<'w> {
                     && parameters.any(|one| one.value == ExprId::UNKNOWN)
             }
             Ty::Function(_) => true,
-            _ => self.is_literal_collection(ty),
+            _ => self.is_literal_collection(ty) || self.is_untyped(ty),
         }
     }
 
