@@ -6,7 +6,7 @@ use rkg_graph::{Argument, DeclKind, ExprId, Name, Passing, Space};
 
 use crate::FileRef;
 use crate::evaluate::Evaluator;
-use crate::ty::{Callable, Foreign, Subst, Ty, Value};
+use crate::ty::{Callable, Foreign, Origin, Subst, Ty, Value};
 use crate::world::DeclRef;
 
 /// The type arguments that have been inferred so far. The first answer for a parameter stands.
@@ -64,6 +64,7 @@ impl<'w> Evaluator<'w> {
         let alias = alias.filter(|decl| {
             decl.get().kind == DeclKind::Alias && !decl.get().type_parameters.is_empty()
         });
+        let is_unsure = matches!(value.origin, Origin::Unsure);
         value.ty = match (&value.ty, alias) {
             (Ty::Type(_), Some(alias)) => {
                 let subst = self.type_arguments(alias, file, arguments);
@@ -105,6 +106,8 @@ impl<'w> Evaluator<'w> {
             {
                 value.ty
             }
+            // A member of an unknown value is not thereby missing.
+            (Ty::Unknown, _) if is_unsure && self.semantics().nominal.is_some() => Ty::Unknown,
             // What is named is the same, whatever is known of its type.
             _ => Ty::Missing,
         };

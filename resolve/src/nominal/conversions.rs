@@ -73,6 +73,8 @@ impl<'w> Evaluator<'w> {
         let pairs = |one: &Callee<'w>| pair_arguments(&one.callable, call.arguments).complete;
         if overloads.iter().any(pairs) {
             overloads.retain(pairs);
+        } else if !overloads.iter().all(is_library) {
+            overloads.retain(|one| !is_library(one));
         }
         if overloads.len() > 1 && self.guard.may_scan(overloads.len().pow(2)) {
             let contenders = overloads.iter().filter_map(|it| self.contender(it, call));
@@ -89,7 +91,6 @@ impl<'w> Evaluator<'w> {
             }
         }
         // A prelude has first what an argument of no known type should get.
-        let is_library = |one: &Callee<'w>| one.callable.decl.file.is_prelude();
         if overloads.iter().all(is_library) {
             overloads.truncate(1);
         }
@@ -280,6 +281,10 @@ impl Contender<'_> {
         }
         most < least || most == least && is_sure && self.drawbacks < other.drawbacks
     }
+}
+
+fn is_library(callee: &Callee<'_>) -> bool {
+    callee.callable.decl.file.is_prelude()
 }
 
 /// The declaration of a type that is neither an interface nor a type parameter.
