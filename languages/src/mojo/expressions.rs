@@ -5,7 +5,7 @@ use rkg_graph::{Argument, Expr, ExprId, Name, Passing, SiteKind, Space};
 use super::Walker;
 use super::modules::python_path;
 use super::signatures::Header;
-use super::types::{POINTEE, VALUE, is_capitalised, joins_traits};
+use super::types::{POINTEE, STORED, VALUE, is_capitalised, joins_traits};
 use crate::python::{NAMES, last_name, passing_of, plain_string};
 use crate::syntax::Node;
 
@@ -34,6 +34,7 @@ impl<'t> Walker<'t> {
             "assignment" => self.assignment(node),
             "augmented_assignment" => self.augmented_assignment(node),
             "call" => self.invocation(node),
+            "conditional_expression" => self.either(node),
             "subscript" if node.text().ends_with('}') => self.struct_literal(node),
             "subscript" => self.subscript(node, None),
             // Braces make whatever type is expected of them.
@@ -49,6 +50,16 @@ impl<'t> Walker<'t> {
             }
             _ => self.shared_expression(node),
         }
+    }
+
+    /// `a if c else b`, where a literal becomes what a variable would make of it.
+    fn either(&mut self, node: Node<'t>) -> ExprId {
+        let either = self.shared_expression(node);
+        let Expr::Union(both) = self.b.facts[either].clone() else {
+            return either;
+        };
+        let stored: Vec<_> = both.iter().map(|one| self.unwrap(*one, STORED)).collect();
+        self.b.union(stored)
     }
 
     /// `Point {x: 1}`, in early releases.

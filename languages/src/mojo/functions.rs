@@ -1,6 +1,8 @@
 //! Functions, methods, function types and lambdas.
 
-use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolKind};
+use rkg_graph::{
+    DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolIndex, SymbolKind,
+};
 
 use super::modules::{ANY_MEMBER, NOMINAL};
 use super::signatures::{Arguments, Header};
@@ -31,7 +33,7 @@ impl<'t> Walker<'t> {
         let named = self.b.expr(Expr::Decl(decl));
         let outer = self.b.symbol;
         self.enter_definition(decl, NewSymbol::new(kind, header.name, node), trimmings);
-        self.b.distinguish(self.b.symbol, &header.distinction());
+        self.distinguish(outer, header);
         if kind == SymbolKind::Test {
             self.b.join_tests(decl, header.name);
         }
@@ -62,6 +64,25 @@ impl<'t> Walker<'t> {
             }
         }
         (self.b.scope, self.b.symbol) = (scope, outer);
+    }
+
+    /// Tells the current function from its overloads: by its arguments, or else by its parameters.
+    fn distinguish(&mut self, parent: SymbolIndex, header: &Header<'t>) {
+        let (symbol, arguments) = (self.b.symbol, header.distinction());
+        let parts = [header.bounds(), arguments.clone()];
+        let parts: Vec<_> = parts.into_iter().filter(|it| !it.is_empty()).collect();
+        let longer = parts.join(", ");
+        self.b.distinguish(symbol, &arguments);
+
+        let twins = self
+            .dialect
+            .overloads
+            .entry((parent, header.name.name(), arguments));
+        let (first, its_longer) = twins.or_insert_with(|| (symbol, longer.clone()));
+        if *first != symbol {
+            self.b.distinguish(*first, its_longer);
+            self.b.distinguish(symbol, &longer);
+        }
     }
 
     /// Makes a declaration with a body a symbol, and the current one.

@@ -14,7 +14,9 @@ mod structs;
 mod types;
 mod variables;
 
-use rkg_graph::{DeclId, Exposure, ExprId, FileFacts, FileRole, Language, Name, ScopeId};
+use rkg_graph::{
+    DeclId, Exposure, ExprId, FileFacts, FileRole, Language, Name, ScopeId, SymbolIndex,
+};
 use rustc_hash::FxHashMap;
 
 use crate::builder;
@@ -106,6 +108,8 @@ pub(crate) struct Mojo {
     is_assigning: bool,
     /// The folder that was last put on Python's path.
     python_folder: Name,
+    /// The first function of each parent, name and types of arguments, with its longer distinction.
+    overloads: FxHashMap<(SymbolIndex, Name, String), (SymbolIndex, String)>,
 }
 
 /// What stands around a declaration, and is no part of its node.

@@ -102,6 +102,16 @@ impl<'t> Header<'t> {
         texts.flat_map(words).collect()
     }
 
+    /// The types of its parameters between square brackets, if it has any.
+    pub fn bounds(&self) -> String {
+        let types = self.parameters.iter().filter_map(|entry| entry.ty);
+        let types: Vec<_> = types.map(|ty| outline(ty.text())).collect();
+        match types[..] {
+            [] => String::new(),
+            _ => format!("[{}]", types.join(", ")),
+        }
+    }
+
     /// What tells it from its overloads: the types of its arguments, with the labels that they need.
     pub fn distinction(&self) -> String {
         let mut parts = Vec::new();
