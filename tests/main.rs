@@ -19,6 +19,7 @@ mod journal;
 mod kotlin;
 mod limits;
 mod mcp;
+mod mojo;
 mod notebooks;
 mod packs;
 mod queries;

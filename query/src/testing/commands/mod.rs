@@ -6,6 +6,7 @@ mod cargo;
 mod classes;
 mod dotnet;
 mod javascript;
+mod mojo;
 
 use std::hash::Hash;
 
@@ -131,6 +132,7 @@ impl View {
             Language::Go => self.go(test),
             Language::Java => self.junit(test)?,
             Language::CSharp => self.dotnet(test)?,
+            Language::Mojo => self.mojo(test)?,
             Language::TypeScript => self.javascript(test)?,
             _ => return Ok(None),
         }))
