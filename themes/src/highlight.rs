@@ -42,6 +42,17 @@ const SCOPE_ROLES: &[(&str, Role)] = &[
     ("punctuation.definition.raw", Role::Muted),
 ];
 
+/// Mojo has no grammar. It gets Python's, and these keywords, each with the role of what it names.
+const MOJO_KEYWORDS: &[(&str, Role)] = &[
+    ("alias", Role::Text),
+    ("comptime", Role::Text),
+    ("fn", Role::Function),
+    ("raises", Role::Text),
+    ("struct", Role::Type),
+    ("trait", Role::Type),
+    ("var", Role::Text),
+];
+
 /// Loads the grammars once, and starts a [`Pass`] for each text.
 pub struct Highlighter {
     syntaxes: SyntaxSet,
@@ -62,12 +73,17 @@ impl Default for Highlighter {
 
 impl Highlighter {
     pub fn start(&self, syntax: Syntax) -> Pass<'_> {
-        let grammar = self.syntaxes.find_syntax_by_name(syntax.0);
+        let (name, keywords) = match syntax.0 {
+            "Mojo" => ("Python", MOJO_KEYWORDS),
+            name => (name, &[][..]),
+        };
+        let grammar = self.syntaxes.find_syntax_by_name(name);
         let grammar = grammar.unwrap_or_else(|| self.syntaxes.find_syntax_plain_text());
         Pass {
             highlighter: self,
             parser: ParseState::new(grammar),
             scopes: ScopeStack::new(),
+            keywords,
         }
     }
 
@@ -104,6 +120,7 @@ impl Syntax {
             "swift" => Syntax("Swift"),
             "kt" | "kts" => Syntax("Kotlin"),
             "cs" => Syntax("C#"),
+            "mojo" | "🔥" => Syntax("Mojo"),
             "md" => Syntax::MARKDOWN,
             _ => Syntax::PLAIN,
         }
@@ -123,6 +140,8 @@ pub struct Pass<'a> {
     highlighter: &'a Highlighter,
     parser: ParseState,
     scopes: ScopeStack,
+    /// Those that the grammar does not know.
+    keywords: &'static [(&'static str, Role)],
 }
 
 impl Pass<'_> {
@@ -144,18 +163,54 @@ impl Pass<'_> {
             }
         }
         self.extend(&mut runs, line.len());
-        runs
+        match self.keywords {
+            [] => runs,
+            _ => self.with_keywords(line, &runs),
+        }
+    }
+
+    /// Gives their roles to the keywords in plain text, and to the names that they declare.
+    fn with_keywords(&self, line: &str, runs: &[Run]) -> Vec<Run> {
+        let mut marked = Vec::new();
+        let (mut end, mut declared) = (0, Role::Text);
+        for run in runs {
+            let text = line.get(end..run.end).unwrap_or_default();
+            for piece in text.split_inclusive(' ') {
+                let after = piece.trim_start_matches(|it: char| it.is_alphanumeric() || it == '_');
+                let word = &piece[..piece.len() - after.len()];
+                let is_word = run.role == Role::Text && !line[..end].ends_with('.');
+                let role = match self.keywords.iter().find(|it| is_word && it.0 == word) {
+                    Some(&(_, named)) => {
+                        declared = named;
+                        Role::Keyword
+                    }
+                    None if piece == " " => run.role,
+                    None => match std::mem::replace(&mut declared, Role::Text) {
+                        Role::Text => run.role,
+                        named => named,
+                    },
+                };
+                push(&mut marked, end + word.len(), role);
+                end += piece.len();
+                push(&mut marked, end, run.role);
+            }
+        }
+        marked
     }
 
     fn extend(&self, runs: &mut Vec<Run>, end: usize) {
-        if end <= runs.last().map_or(0, |run| run.end) {
-            return;
+        if end > runs.last().map_or(0, |run| run.end) {
+            push(runs, end, self.highlighter.role_of(&self.scopes));
         }
-        let role = self.highlighter.role_of(&self.scopes);
-        match runs.last_mut() {
-            Some(last) if last.role == role => last.end = end,
-            _ => runs.push(Run { end, role }),
-        }
+    }
+}
+
+fn push(runs: &mut Vec<Run>, end: usize, role: Role) {
+    match runs.last_mut() {
+        Some(last) if last.role == role => last.end = end,
+        Some(last) if last.end == end => {}
+        None if end == 0 => {}
+        _ => runs.push(Run { end, role }),
     }
 }
 
@@ -199,6 +254,15 @@ mod tests {
             assert_eq!(pieces(path, text, Role::Function), ["brew"], "{path}");
         }
         assert!(pieces("Makefile", "def brew(): pass", Role::Function).is_empty());
+    }
+
+    #[test]
+    fn mojo_has_its_own_keywords_beside_those_of_python() {
+        let text = "struct Pot:  # fn\n    fn brew() raises:\n        return pot.var + variety";
+        let keywords = ["struct", "fn", "raises", "return"];
+        assert_eq!(pieces("a.🔥", text, Role::Keyword), keywords);
+        assert_eq!(pieces("a.mojo", text, Role::Type), ["Pot"]);
+        assert_eq!(pieces("a.mojo", text, Role::Function), ["brew"]);
     }
 
     #[test]
