@@ -27,6 +27,7 @@ mod review;
 #[cfg(target_os = "linux")]
 mod serving;
 pub mod support;
+mod swift;
 mod testing;
 #[cfg(unix)]
 mod tui;

@@ -486,3 +486,39 @@ partial class Horn
         assert!(broken.iter().any(|it| it.contains(reason)), "{broken:#?}");
     }
 }
+
+#[test]
+fn swift_calls_whose_name_or_label_is_gone() {
+    let oven = "\
+import UIKit
+struct Oven {
+    func heat(to degrees: Int) {}
+    func open() { print(\"the door swings\") }
+    func light(for minutes: Int) {}
+}
+class Panel: UIViewController {
+    override func viewDidLoad() {}
+}
+func sweep() { print(\"crumbs everywhere\") }
+";
+    let cook = "\
+import Foundation
+func cook(oven: Oven, panel: Panel) {
+    oven.heat(to: 200) // ! broken_call
+    oven.open() // ! broken_call
+    sweep() // ! broken_call
+    oven.light(for: 2)
+    panel.viewDidLoad()
+}
+";
+    check(
+        &[("Oven.swift", oven), ("Cook.swift", cook)],
+        &[
+            ("Oven.swift", "to degrees", "until degrees"),
+            ("Oven.swift", "func open", "func unlatch"),
+            ("Oven.swift", "func sweep", "func brush"),
+            ("Oven.swift", "minutes: Int", "time: Int, dim: Bool = false"),
+            ("Oven.swift", "    override func viewDidLoad() {}\n", ""),
+        ],
+    );
+}

@@ -235,3 +235,46 @@ public class TillTests : Shared {
         assert!(resets.iter().any(|one| one == test), "{resets:#?}");
     }
 }
+
+#[test]
+fn swift_tests_run_through_the_package_manager_or_xcode() {
+    let old = "\
+import XCTest
+final class TillTests: XCTestCase {
+    override func setUp() { reset() }
+    func testSums() { add() }
+    func testHelper(with count: Int) { add() }
+}
+";
+    let new = "\
+import Testing
+struct Drawer {
+    @Test(\"opens\") func opens() { unlock() }
+}
+@Test func `stays shut`() { lock() }
+";
+    let till = "func add() {}\nfunc reset() {}\nfunc unlock() {}\nfunc lock() {}\n";
+    let files = [
+        ("shop/Till/Till.swift", till),
+        ("shop/TillTests/Old.swift", old),
+        ("shop/TillTests/New.swift", new),
+        ("shop/Till.xcodeproj/project.pbxproj", ""),
+    ];
+    let scratch = Scratch::new(&files);
+    assert_eq!(scratch.tests_of("add"), ["TillTests.testSums: calls add"]);
+    let way = "TillTests.testSums: uses the fixture TillTests.setUp → reset";
+    assert_eq!(scratch.tests_of("reset"), [way]);
+    let xcode = "xcodebuild test -project shop/Till.xcodeproj -scheme Till";
+    let command = format!("{xcode} -only-testing:TillTests/Drawer");
+    assert_eq!(scratch.commands_for("unlock"), [command]);
+
+    scratch.write("shop/Package.swift", "// swift-tools-version:6.0\n");
+    for (function, filter) in [
+        ("add", r"TillTests/testSums\b"),
+        ("unlock", r"Drawer/opens\b"),
+        ("lock", "[./].stays.shut"),
+    ] {
+        let command = format!("swift test --package-path shop/ --filter '{filter}'");
+        assert_eq!(scratch.commands_for(function), [command]);
+    }
+}

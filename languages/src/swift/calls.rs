@@ -60,7 +60,7 @@ impl Walker {
             let subscript = self.b.member(value, SUBSCRIPT, Space::FUNCTION);
             let call = self.apply_arguments(subscript, &written, expected);
             self.b
-                .named_site(SiteKind::Read, call, list, SUBSCRIPT.into());
+                .named_site(SiteKind::Implicit, call, list, SUBSCRIPT.into());
             return call;
         }
         let is_bare = matches!(self.b.facts[value], Expr::Name { .. });

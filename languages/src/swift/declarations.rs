@@ -190,7 +190,13 @@ impl Walker {
             let mut payloads = case.iter().filter(|one| one.role() == "data_contents");
             let payload = payloads.next();
             self.bind(decl, payload.map_or(Space::DATA, |_| Space::FUNCTION), node);
-            let new = NewSymbol::new(SymbolKind::Variant, name, node);
+            let new = NewSymbol {
+                kind: SymbolKind::Variant,
+                name,
+                node,
+                body: None,
+                start: None,
+            };
             self.declaration(decl, new, |this| {
                 if let Some(payload) = payload {
                     this.associated_values(decl, *payload);

@@ -72,7 +72,9 @@ impl Walker {
             }
             this.b.enter_scope();
             this.type_parameters(decl, node);
-            let parameters = this.parameters(node, keyword == "subscript");
+            // An operator's parameters have no labels, and a subscript's only where they are written.
+            let is_labelled = name.kind() == "simple_identifier" || keyword == "init";
+            let parameters = this.parameters(node, is_labelled);
             let result = match node.children().find(is_type) {
                 Some(written) => this.ty(written),
                 None => this.b.builtin_instance(VOID, &[]),
@@ -166,15 +168,15 @@ impl Walker {
         returned
     }
 
-    /// A subscript's parameter has a label only where one is written before its name.
-    fn parameters<'t>(&mut self, node: Node<'t>, is_subscript: bool) -> Vec<Variable<'t>> {
+    /// `is_labelled` says whether a parameter with one name has that as its label too.
+    fn parameters<'t>(&mut self, node: Node<'t>, is_labelled: bool) -> Vec<Variable<'t>> {
         let mut parameters = Vec::new();
         let tokens = tokens_of(node);
         for group in tokens.split(|token| token.kind() == ",") {
             let Some(written) = group.iter().find(|one| one.kind() == "parameter") else {
                 continue;
             };
-            let Some(mut parameter) = self.parameter(&tokens_of(*written), is_subscript) else {
+            let Some(mut parameter) = self.parameter(&tokens_of(*written), is_labelled) else {
                 continue;
             };
             let default: Vec<_> = group
@@ -195,7 +197,7 @@ impl Walker {
         for group in tokens.split(|token| token.kind() == ",") {
             let equals = group.iter().position(|token| token.kind() == "=");
             let (head, default) = group.split_at(equals.unwrap_or(group.len()));
-            if let Some(mut parameter) = self.parameter(head, false) {
+            if let Some(mut parameter) = self.parameter(head, true) {
                 parameter.outside.optional = equals.is_some();
                 if let Some(value) = default.get(1) {
                     self.expecting(*value, parameter.inside);
@@ -206,7 +208,7 @@ impl Walker {
         parameters
     }
 
-    fn parameter<'t>(&mut self, tokens: &[Node<'t>], is_subscript: bool) -> Option<Variable<'t>> {
+    fn parameter<'t>(&mut self, tokens: &[Node<'t>], is_labelled: bool) -> Option<Variable<'t>> {
         let written = *tokens.iter().find(|token| is_type(token))?;
         let is_name =
             |one: &&Node<'_>| matches!(one.kind(), "simple_identifier" | "wildcard_pattern");
@@ -217,7 +219,7 @@ impl Walker {
             .collect();
         let local = names.last().copied().unwrap_or_default();
         let label = names.first().filter(|first| **first != "_");
-        let label = label.filter(|_| !is_subscript || names.len() > 1);
+        let label = label.filter(|_| is_labelled || names.len() > 1);
         // No label may match the name of a parameter that has none.
         let name = label.map_or_else(|| Name::from(&format!("_ {local}")), |label| *label);
 

@@ -1,11 +1,13 @@
-//! Operators, by their precedence. One gives a type to its result, and names no declaration.
+//! Operators, by their precedence. One between two operands is an implicit call of its function.
 
-use rkg_graph::{ExprId, SiteKind};
+use rkg_graph::{Expr, ExprId, SiteKind, Space};
 
 use super::Walker;
 use super::pieces::{Piece, pieces_of};
 use super::types::VOID;
 use crate::syntax::Node;
+
+const NUMBERS: [&str; 2] = ["integer_literal", "real_literal"];
 
 /// Loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,7 +63,8 @@ impl Walker {
             Precedence::Ternary => self.ternary(&operands, &operators, expected),
             Precedence::Cast => self.cast(&operands, &operators),
             Precedence::Logic | Precedence::Comparison => {
-                self.alike(&operands, ExprId::UNKNOWN);
+                let values = self.alike(&operands, ExprId::UNKNOWN);
+                self.call_operators(&values, &operators, loosest);
                 self.b.builtin_instance("Bool", &[])
             }
             Precedence::Coalescing => {
@@ -79,19 +82,46 @@ impl Walker {
                 }
             }
             Precedence::Custom => {
-                for operand in operands {
-                    self.operation(operand, ExprId::UNKNOWN);
-                }
-                ExprId::UNKNOWN
+                let each = operands
+                    .iter()
+                    .map(|it| self.operation(it, ExprId::UNKNOWN));
+                let values: Vec<_> = each.collect();
+                self.call_operators(&values, &operators, loosest)
             }
             Precedence::Arithmetic => {
                 // A literal takes the type of the other side.
                 let values = self.alike(&operands, expected);
-                let is_literal = |one: &&[Piece<'_>]| matches!(one, [Piece::Primary(node)] if matches!(node.kind(), "integer_literal" | "real_literal"));
+                self.call_operators(&values, &operators, loosest);
+                let is_literal = |one: &&[Piece<'_>]| matches!(one, [Piece::Primary(node)] if NUMBERS.contains(&node.kind()));
                 let typed = operands.iter().position(|one| !is_literal(one));
                 self.b.like(values[typed.unwrap_or(0)])
             }
         }
+    }
+
+    /// Calls each operator as a static function of the type on its left, and gives the last result.
+    /// One that the language does not have may be a free function too.
+    fn call_operators(
+        &mut self,
+        values: &[ExprId],
+        operators: &[&Piece<'_>],
+        level: Precedence,
+    ) -> ExprId {
+        let mut result = ExprId::UNKNOWN;
+        for (pair, operator) in values.windows(2).zip(operators) {
+            let (Piece::Infix(operator), false) = (operator, level == Precedence::Logic) else {
+                continue;
+            };
+            let ty = self.b.type_of(pair[0]);
+            let mut callee = self.b.member(ty, operator.name(), Space::FUNCTION);
+            if level == Precedence::Custom {
+                let free = self.b.lookup(operator.name(), Space::FUNCTION);
+                callee = self.b.expr(Expr::FirstKnown([callee, free].into()));
+            }
+            result = self.b.call(callee, pair);
+            self.b.site(SiteKind::Implicit, result, *operator);
+        }
+        result
     }
 
     /// Operands of which each after the first is expected to have the first one's type.

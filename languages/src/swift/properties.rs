@@ -84,7 +84,10 @@ impl Walker {
             };
             let new = NewSymbol {
                 body: declarator.value.first().copied().or(declarator.accessors),
-                ..NewSymbol::new(kind, name, node)
+                kind,
+                name,
+                node,
+                start: None,
             };
             self.declaration(decl, new, |this| {
                 this.b.enter_scope();

@@ -170,9 +170,14 @@ impl Walker {
 }
 
 pub(super) fn has_modifier(node: Node<'_>, keyword: &str) -> bool {
-    let listed = node.child("modifiers").into_iter().flat_map(Node::children);
-    let mut modifiers = listed.chain(node.child(keyword));
-    modifiers.any(|modifier| modifier.text() == keyword)
+    let listed = modifiers(node).into_iter().flat_map(Node::children);
+    // The `class` of a member is outside the list.
+    let mut all = listed.chain(node.tokens().take(2).filter(|it| it.kind() == "class"));
+    all.any(|modifier| modifier.text() == keyword)
+}
+
+fn modifiers(node: Node<'_>) -> Option<Node<'_>> {
+    node.first_child().filter(|one| one.kind() == "modifiers")
 }
 
 pub(super) fn is_private(node: Node<'_>) -> bool {
@@ -187,7 +192,7 @@ pub(super) fn has_attribute(node: Node<'_>, name: &str) -> bool {
 fn attributes(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let leading = node.tokens();
     let leading = leading.take_while(|one| one.kind() == "attribute" || one.is_comment());
-    let listed = node.child("modifiers").into_iter();
+    let listed = modifiers(node).into_iter();
     let listed = listed.flat_map(|list| children_of(list, "attribute"));
     leading.filter(|one| !one.is_comment()).chain(listed)
 }

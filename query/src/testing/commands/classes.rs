@@ -113,7 +113,7 @@ impl View {
     }
 
     /// The class that declares a test, and its subclasses that do not override it.
-    fn classes_with(&self, test: &Declared) -> Result<Vec<&Declared>> {
+    pub(super) fn classes_with(&self, test: &Declared) -> Result<Vec<&Declared>> {
         let owner = self.owner(test)?.filter(|owner| owner.kind.is_type());
         let mut classes = Vec::from_iter(owner);
         let mut seen: HashSet<_> = classes.iter().map(|class| class.id).collect();

@@ -7,6 +7,7 @@ mod classes;
 mod dotnet;
 mod javascript;
 mod mojo;
+mod swift;
 
 use std::hash::Hash;
 
@@ -133,6 +134,7 @@ impl View {
             Language::Java => self.junit(test)?,
             Language::CSharp => self.dotnet(test)?,
             Language::Mojo => self.mojo(test)?,
+            Language::Swift => return self.swift(test),
             Language::TypeScript => self.javascript(test)?,
             _ => return Ok(None),
         }))
