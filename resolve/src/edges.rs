@@ -297,7 +297,10 @@ impl<'w> Evaluator<'w> {
         let decl = callee.callable.decl;
         match &callee.route {
             Route::Constructs(built) if decl.target().is_none() => {
-                self.lineage(built).layers.first().map(|layer| layer.decl)
+                let own = self.lineage(built).layers.first().map(|layer| layer.decl)?;
+                // A library's interface asks for it, and which type is built is not known.
+                let is_required = self.has_conformance() && own.get().kind != DeclKind::Type;
+                Some(if is_required { decl } else { own })
             }
             Route::Constructs(_) | Route::CallMember => Some(decl),
             Route::Direct => {
