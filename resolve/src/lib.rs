@@ -89,7 +89,7 @@ pub fn provided_keys(file: &SourceFile, rules: &dyn Rules) -> Vec<Key> {
         keys.extend(implementations::provided_keys(file));
     }
     if rules.semantics().nominal.is_some_and(|it| it.conformance) {
-        keys.extend(nominal::conformance::provided_keys(file));
+        keys.extend(nominal::additions::provided_keys(file));
     }
     if rules.semantics().implicit_interfaces {
         keys.extend(implicit::provided_keys(file));

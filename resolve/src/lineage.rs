@@ -227,7 +227,10 @@ impl<'w> Evaluator<'w> {
         if name.is_empty() {
             return Vec::new();
         }
-        let candidates = self.extensions_named(name);
+        let mut candidates = self.extensions_named(name);
+        for alias in self.aliases_of(name) {
+            candidates = [candidates, self.extensions_named(alias)].concat().into();
+        }
         if !self.guard.may_scan(candidates.len()) {
             return Vec::new();
         }

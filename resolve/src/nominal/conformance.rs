@@ -6,16 +6,14 @@
 
 use std::rc::Rc;
 
-use rkg_graph::{
-    DeclId, DeclKind, Expr, ExprId, Key, Name, Space, SymbolFacts, SymbolId, SymbolKind,
-};
+use rkg_graph::{DeclKind, Expr, Name, Space};
 
+use super::Fit;
 use super::inherited::is_private;
-use crate::SourceFile;
 use crate::evaluate::Evaluator;
-use crate::lineage::{Layer, Lineage, could_be_same};
+use crate::lineage::Layer;
 use crate::members::Wanted;
-use crate::ty::{Callable, Origin, Subst, Ty, Value};
+use crate::ty::{Callable, Origin, Ty, Value};
 use crate::world::DeclRef;
 
 /// What a layer's members are to the value that has them.
@@ -29,11 +27,13 @@ pub(super) enum Standing {
 
 /// A declaration of the wanted name.
 #[derive(Clone, Copy)]
-struct Found<'a, 'w> {
-    member: DeclRef<'w>,
-    space: Space,
-    layer: &'a Layer<'w>,
-    standing: Standing,
+pub(super) struct Found<'a, 'w> {
+    pub member: DeclRef<'w>,
+    pub space: Space,
+    pub layer: &'a Layer<'w>,
+    pub standing: Standing,
+    /// Whether the receiver meets the conditions of its extension, if that has any and has rivals.
+    meets: Option<Fit>,
 }
 
 impl<'w> Evaluator<'w> {
@@ -47,6 +47,14 @@ impl<'w> Evaluator<'w> {
         let mut all = self.declarations(layers, wanted.name);
         if all.is_empty() {
             return Value::MISSING;
+        }
+        // The type arguments of what is being built are not known yet.
+        let is_building = self
+            .semantics()
+            .constructors
+            .contains(&wanted.name.as_str());
+        if all.len() > 1 && wanted.space != Space::TYPE && !is_building {
+            self.check_conditions(&mut all, wanted.receiver);
         }
         let is_concrete = self.standing(&layers[0]) == Standing::Concrete;
         all.sort_by_key(|one| match one.standing {
@@ -77,7 +85,11 @@ impl<'w> Evaluator<'w> {
         Value::MISSING
     }
 
-    fn declarations<'a>(&mut self, layers: &'a [Layer<'w>], name: Name) -> Vec<Found<'a, 'w>> {
+    pub(super) fn declarations<'a>(
+        &mut self,
+        layers: &'a [Layer<'w>],
+        name: Name,
+    ) -> Vec<Found<'a, 'w>> {
         let mut all = Vec::new();
         for layer in layers {
             let file = layer.decl.file;
@@ -92,6 +104,7 @@ impl<'w> Evaluator<'w> {
                         space: binding.space,
                         layer,
                         standing: self.standing(layer),
+                        meets: None,
                     });
                 }
             }
@@ -100,6 +113,26 @@ impl<'w> Evaluator<'w> {
             all.clear();
         }
         all
+    }
+
+    /// Drops what the receiver cannot have, and puts first what is made for it.
+    fn check_conditions(&mut self, all: &mut Vec<Found<'_, 'w>>, receiver: &Ty<'w>) {
+        let name = self.nominal().conditions_member.into();
+        for one in all.iter_mut() {
+            let conditions = self.own_member(one.layer.decl, name, Space::DATA).ty;
+            let subst = callable(*one, receiver).subst;
+            if let Ty::Tuple(pairs) = self.substitute(&conditions, &subst) {
+                let fits = pairs.iter().map(|pair| match pair {
+                    Ty::Tuple(pair) => self.is_assignable(&pair[1], &pair[0]),
+                    _ => Fit::Maybe,
+                });
+                one.meets = fits.min();
+            }
+        }
+        if all.iter().any(|one| one.meets != Some(Fit::No)) {
+            all.retain(|one| one.meets != Some(Fit::No));
+        }
+        all.sort_by_key(|one| one.meets != Some(Fit::Yes));
     }
 
     pub(super) fn standing(&mut self, layer: &Layer<'w>) -> Standing {
@@ -139,44 +172,6 @@ impl<'w> Evaluator<'w> {
         Value::named(self.substitute(&declared, &subst), member)
     }
 
-    /// An associated type that a concrete type does not name: the type of its witness to a
-    /// requirement that has the associated type.
-    fn implied_type(&mut self, layers: &[Layer<'w>], wanted: Wanted<'_, 'w>) -> Option<Ty<'w>> {
-        if self.standing(&layers[0]) != Standing::Concrete {
-            return None;
-        }
-        let is_wanted = |member: DeclRef<'w>| {
-            let facts = member.file.facts();
-            matches!(facts[type_or_result(member)], Expr::Instance(named)
-                if matches!(facts[named], Expr::Name { name, .. } if name == wanted.name))
-        };
-        let interfaces = layers.iter().map(|layer| layer.decl);
-        for interface in interfaces.filter(|decl| decl.get().kind == DeclKind::Interface) {
-            for binding in &interface.members()?.get().bindings {
-                let Expr::Decl(id) = interface.file.facts()[binding.value] else {
-                    continue;
-                };
-                let required = Callable::new(interface.file.decl(id), Subst::default());
-                if !is_wanted(required.decl) {
-                    continue;
-                }
-                let mut witnesses = self.declarations(layers, binding.name);
-                witnesses.retain(|one| {
-                    one.standing == Standing::Concrete
-                        && one.space == binding.space
-                        && labels(&callable(*one, wanted.receiver)).eq(labels(&required))
-                });
-                if let [only] = witnesses[..]
-                    && !is_wanted(only.member)
-                {
-                    let witness = callable(only, wanted.receiver);
-                    return Some(self.in_callable(&witness, type_or_result(only.member)));
-                }
-            }
-        }
-        None
-    }
-
     fn visible_overloads(
         &mut self,
         all: &[Found<'_, 'w>],
@@ -195,7 +190,8 @@ impl<'w> Evaluator<'w> {
             let is_hidden = nearer.any(|(other, hider)| {
                 // What one type declares in several places is told apart by constraints.
                 let is_sibling = other.standing == found.standing
-                    && other.layer.decl.get().name == found.layer.decl.get().name;
+                    && other.layer.decl.get().name == found.layer.decl.get().name
+                    && (other.meets, found.meets) != (Some(Fit::Yes), None);
                 let is_witnessed = is_concrete && found.standing == Standing::Requirement;
                 // A prelude's types are rough, so only its labels count.
                 let is_refined = method.decl.file.is_prelude()
@@ -213,120 +209,9 @@ impl<'w> Evaluator<'w> {
             ty: Ty::Function(kept.into_iter().map(|(_, method)| method).collect()),
         }
     }
-
-    /// The superclass's member that `member` overrides, or else the requirements that it meets.
-    /// `None` stands for a library's.
-    pub fn witnessed(&mut self, member: DeclRef<'w>, owner: DeclRef<'w>) -> Vec<Option<SymbolId>> {
-        let receiver = Ty::Var(owner);
-        let lineage = self.lineage(&receiver);
-        let all = self.declarations(&lineage.layers, member.get().name);
-        let Some(own) = all.iter().find(|one| one.member == member) else {
-            return Vec::new();
-        };
-        let mine = callable(*own, &receiver);
-        let mut targets = Vec::new();
-        for &other in all.iter().filter(|one| one.space == own.space) {
-            let is_above = match other.standing {
-                Standing::Requirement => other.layer.decl != owner,
-                Standing::Default => other.member.file.is_prelude(),
-                Standing::Concrete => {
-                    own.standing == Standing::Concrete && other.layer.distance > own.layer.distance
-                }
-            };
-            let theirs = callable(other, &receiver);
-            if is_above
-                && other.member.get().is_static == member.get().is_static
-                && !is_private(other.member)
-                && self.could_override(&mine, &theirs)
-            {
-                if other.standing == Standing::Concrete {
-                    return vec![other.member.target()];
-                }
-                targets.push(other.member.target());
-            }
-        }
-        targets
-    }
-
-    fn could_override(&mut self, one: &Callable<'w>, other: &Callable<'w>) -> bool {
-        labels(one).eq(labels(other)) && {
-            let (mine, theirs) = (self.parameter_types(one), self.parameter_types(other));
-            let mut pairs = mine.iter().zip(&theirs);
-            pairs.all(|(one, other)| could_be_same(one, other))
-        }
-    }
-
-    /// Whether a value with this lineage may have a member `name` from an extension of a library's
-    /// type: because its own type is unknown, or because it may be a subtype of that one.
-    pub fn may_have_addition(&mut self, lineage: &Lineage<'w>, name: Name) -> bool {
-        let is_unnamed = matches!(lineage.opaque[..], [Ty::External(it)] if it.name.is_empty());
-        self.has_conformance()
-            && !lineage.opaque.is_empty()
-            && !self.library_additions(name, !is_unnamed).is_empty()
-    }
-
-    /// The members called `name` that the repository adds to libraries' types, or only to those
-    /// that may have subtypes.
-    pub(super) fn library_additions(&mut self, name: Name, only_open: bool) -> Vec<DeclRef<'w>> {
-        let rules = self.rules(self.file.language);
-        let mut added = Vec::new();
-        for path in self.reader.provider_paths(added_member_key(name)) {
-            let is_seen = rules.sees_extensions(&mut self.reader, self.file, path);
-            let file = is_seen.then(|| self.reader.file(&path)).flatten();
-            for member in file.into_iter().flat_map(|file| file.decls()) {
-                if member.get().name == name
-                    && (member.file == self.file || !is_private(member))
-                    && self.extends_library(member)
-                    && (!only_open || self.extends_open_type(member))
-                {
-                    added.push(member);
-                }
-            }
-        }
-        added
-    }
-
-    fn extends_open_type(&mut self, member: DeclRef<'w>) -> bool {
-        match member.owner().map(|owner| self.own_type(owner)) {
-            Some(Ty::Instance(extended, _)) => {
-                let is_class = |it: &SymbolFacts| it.kind == SymbolKind::Class;
-                extended.get().kind == DeclKind::Interface
-                    || extended.symbol().is_some_and(is_class)
-            }
-            _ => true,
-        }
-    }
-
-    /// Whether this is a member of the repository's that an extension adds to a library's type.
-    pub(super) fn extends_library(&mut self, member: DeclRef<'w>) -> bool {
-        let owner = member.owner();
-        let extension = owner.filter(|owner| owner.get().kind == DeclKind::Extension);
-        extension.is_some_and(|extension| match self.own_type(extension) {
-            Ty::Instance(extended, _) => extended.file.is_prelude(),
-            _ => true,
-        })
-    }
 }
 
-/// The keys of the members that the file's extensions add.
-pub(crate) fn provided_keys(file: &SourceFile) -> impl Iterator<Item = Key> {
-    let facts = &file.facts;
-    let is_extension = |owner: DeclId| facts[owner].kind == DeclKind::Extension;
-    let members = facts.decls.iter();
-    let added = members.filter(move |decl| decl.owner.is_some_and(is_extension));
-    added.map(|member| added_member_key(member.name))
-}
-
-fn added_member_key(name: Name) -> Key {
-    Key::new("added member", &[&name])
-}
-
-fn type_or_result(member: DeclRef<'_>) -> ExprId {
-    let signature = member.get().signature.as_ref();
-    signature.map_or(member.get().value, |it| it.result)
-}
-
-fn callable<'w>(found: Found<'_, 'w>, receiver: &Ty<'w>) -> Callable<'w> {
+pub(super) fn callable<'w>(found: Found<'_, 'w>, receiver: &Ty<'w>) -> Callable<'w> {
     let layer = found.layer;
     Callable::new(
         found.member,
@@ -334,7 +219,7 @@ fn callable<'w>(found: Found<'_, 'w>, receiver: &Ty<'w>) -> Callable<'w> {
     )
 }
 
-fn labels<'w>(method: &Callable<'w>) -> impl Iterator<Item = Option<Name>> + use<'w> {
+pub(super) fn labels<'w>(method: &Callable<'w>) -> impl Iterator<Item = Option<Name>> + use<'w> {
     let parameters = method.parameters().iter();
     parameters.map(|one| one.label_only.then_some(one.name))
 }

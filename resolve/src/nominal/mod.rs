@@ -8,9 +8,10 @@
 //! value that it fits (`extensions`). Where there are no subclasses, the choice counts conversions
 //! instead (`conversions`). `instantiated` is the choice under [`Ranking::Instantiated`].
 
+pub(crate) mod additions;
 mod candidate;
 mod choice;
-pub(crate) mod conformance;
+mod conformance;
 mod context;
 mod conversions;
 mod extensions;
@@ -20,6 +21,7 @@ mod instantiated;
 mod labelled;
 mod read_only;
 mod subtypes;
+mod witnesses;
 
 use rkg_graph::Passing;
 
@@ -51,6 +53,9 @@ pub struct Nominal {
     pub parameters_member: &'static str,
     /// The field that marks the type of a literal. One fits whatever inherits the field's type.
     pub literal_member: &'static str,
+    /// The field of an extension that applies only where the first type of each of its pairs fits
+    /// the second.
+    pub conditions_member: &'static str,
     /// Whether extensions give any type members, initialisers and interfaces (`conformance`), and
     /// labels are part of a function's name (`labelled`).
     pub conformance: bool,
@@ -94,6 +99,7 @@ impl Nominal {
         converter_member: "$from",
         parameters_member: "$parameters",
         literal_member: "$literal",
+        conditions_member: "$where",
         conformance: false,
         companion_member: "$companion",
         lambda_member: None,
