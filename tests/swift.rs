@@ -70,7 +70,7 @@ fn an_edit_of_the_manifest_moves_a_module() {
 
 #[test]
 fn only_files_that_are_malformed_or_too_deep_are_named() {
-    let valid = "#if DEBUG\n@available(*, deprecated)\n#endif\nfunc f() { g(()) }\n";
+    let valid = "#if DEBUG\n@available(*, deprecated)\n#endif\nfunc f() { g((), (() throws -> Int).self) }\n";
     let nest = |open: &str, close: &str, depth| {
         format!("let x = {}1{}", open.repeat(depth), close.repeat(depth))
     };

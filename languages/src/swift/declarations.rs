@@ -127,10 +127,23 @@ impl Walker {
                 this.b.glob(plain, Exposure::LOCAL);
                 holder.this = this.constrained_self(node, extended, plain);
             }
+            let conditions = this.conditions_of(node, plain);
             this.enter_type(holder);
+            if let Some(conditions) = conditions {
+                this.implicit_field("$where", conditions);
+            }
             this.members(node.field("body").unwrap_or(written));
         });
         self.holder = outer;
+    }
+
+    /// Gives the current type a field that no one writes.
+    pub(super) fn implicit_field(&mut self, name: &str, value: ExprId) -> DeclId {
+        let field = self.b.decl(name.into(), DeclKind::Data);
+        self.b.facts[field].value = value;
+        self.b
+            .bind_decl(self.b.scope, field, Space::DATA, Exposure::OUTWARD);
+        field
     }
 
     pub(super) fn alias(&mut self, node: Node<'_>) {
@@ -208,12 +221,9 @@ impl Walker {
     /// They are the case's parameters, and by their positions, its fields.
     fn associated_values(&mut self, case: DeclId, list: Node<'_>) {
         let parameters = self.parameters_in(&tokens_of(list));
-        let fields = self.b.member_scope(case);
+        self.b.scope = self.b.member_scope(case);
         for (index, parameter) in parameters.iter().enumerate() {
-            let field = self.b.decl(Name::from(&index.to_string()), DeclKind::Data);
-            self.b.facts[field].value = parameter.inside;
-            self.b
-                .bind_decl(fields, field, Space::DATA, Exposure::OUTWARD);
+            self.implicit_field(&index.to_string(), parameter.inside);
         }
         let outside: Vec<_> = parameters.iter().map(|one| one.outside).collect();
         self.b.facts[self.b.symbol].member_arity = Some(arity(&outside));

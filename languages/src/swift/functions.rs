@@ -1,8 +1,6 @@
 //! Functions, initialisers, subscripts and macros, with their parameters.
 
-use rkg_graph::{
-    DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolKind, Variadic,
-};
+use rkg_graph::{DeclId, DeclKind, Expr, ExprId, Name, Parameter, Space, SymbolKind, Variadic};
 
 use super::symbols::{has_attribute, has_modifier};
 use super::types::{VOID, is_type};
@@ -111,10 +109,7 @@ impl Walker {
         if let Some(&first) = signature.and_then(|it| it.parameters.first())
             && first.name == "arrayLiteral"
         {
-            let item = self.b.decl("$item".into(), DeclKind::Data);
-            self.b.facts[item].value = first.value;
-            self.b
-                .bind_decl(self.b.scope, item, Space::DATA, Exposure::OUTWARD);
+            self.implicit_field("$item", first.value);
         }
     }
 

@@ -162,12 +162,8 @@ impl Walker {
         let wrapper = self.b.instance(applied);
         let projected = self.b.member(wrapper, "projectedValue", Space::DATA);
         for (prefix, value) in [('_', wrapper), ('$', projected)] {
-            let name = Name::from(&format!("{prefix}{name}"));
-            let decl = self.b.decl(name, DeclKind::Data);
-            self.b.facts[decl].value = value;
-            self.b.facts[decl].symbol = self.b.facts[property].symbol;
-            self.b
-                .bind_decl(self.b.scope, decl, Space::DATA, Exposure::OUTWARD);
+            let field = self.implicit_field(&format!("{prefix}{name}"), value);
+            self.b.facts[field].symbol = self.b.facts[property].symbol;
         }
     }
 

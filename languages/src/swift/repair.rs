@@ -30,6 +30,7 @@ pub(super) fn parse(text: &str) -> Result<Tree<'_>, Problem> {
     blank_directives(text, &mut repaired);
     disguise_soft_keywords(text, &mut repaired);
     blank_effects(text, &mut repaired);
+    disguise_function_types(text, &mut repaired);
     let mut tree = Tree::parse_repaired(&GRAMMAR, text, &repaired)?;
     if tree.error_line.is_some() {
         tree.error_line = first_error(tree.root());
@@ -87,6 +88,25 @@ fn blank_effects(text: &str, repaired: &mut [u8]) {
             }
         }
         start += line.len();
+    }
+}
+
+/// The grammar has no function type as a value, so in `(() -> Void).self` it becomes a name.
+fn disguise_function_types(text: &str, repaired: &mut [u8]) {
+    const MAX_LENGTH: usize = 400;
+    for (end, _) in text.match_indices(").self") {
+        let mut depth = 0;
+        let before = text.as_bytes()[..=end].iter().rev().take(MAX_LENGTH);
+        let length = before.take_while(|it| **it != b'\n').position(|letter| {
+            depth += i32::from(*letter == b')') - i32::from(*letter == b'(');
+            depth == 0
+        });
+        if let Some(length) = length
+            && text[end - length..end].contains("->")
+        {
+            repaired[end - length + 1..end].fill(b' ');
+            repaired[end - 1] = b'_';
+        }
     }
 }
 

@@ -202,6 +202,22 @@ impl Walker {
         self.b.expr(Expr::Intersection(parts.into()))
     }
 
+    /// The `where` clause of an extension, as a pair for each constraint: what it constrains in
+    /// `this`, and what that must be.
+    pub(super) fn conditions_of(&mut self, node: Node<'_>, this: ExprId) -> Option<ExprId> {
+        let mut pairs = Vec::new();
+        for (subject, whole) in constraints(node) {
+            let mut actual = this;
+            for name in subject.children().filter(|name| name.text() != "Self") {
+                let named = self.b.member(actual, name_of(name), Space::TYPE);
+                actual = self.b.instance(named);
+            }
+            let wanted = self.type_in(whole);
+            pairs.push(self.b.expr(Expr::Tuple([actual, wanted].into())));
+        }
+        (!pairs.is_empty()).then(|| self.b.expr(Expr::Tuple(pairs.into())))
+    }
+
     /// `bound`, with what the `where` clause says of the associated types of `owner`. Those of
     /// `this` are named without their owner, and keep the bounds that they were declared with.
     fn with_associated_types(
