@@ -265,7 +265,7 @@ impl Walker<'_> {
         }
     }
 
-    /// `: Base(a), count_(0)`. A name is taken for a class's unless a field has it.
+    /// `: Base(a), count_(0)`. Only that of a class is a call that is written.
     pub(super) fn member_initialiser(&mut self, node: Node<'_>) {
         let Some(path) = node.first_child().map(Path::of) else {
             return;
@@ -280,11 +280,13 @@ impl Walker<'_> {
         self.b.named_site(SiteKind::Write, field, at, name);
         let of_field = self.b.type_of(field);
 
-        let is_capitalised = name.starts_with(char::is_uppercase);
-        let is_class = !path.is_bare() || path.arguments().is_some() || is_capitalised;
+        let is_class = !path.is_bare()
+            || path.arguments().is_some()
+            || name == self.b.facts[self.b.symbol].name
+            || is_base(node, name);
         let callee = match is_class {
             true => class,
-            false => self.b.first_of(&[of_field, class]),
+            false => self.b.expr(Expr::FirstKnown(Box::new([class, of_field]))),
         };
         let call = self.arguments(callee, list);
         let kind = if is_class {
@@ -355,6 +357,24 @@ impl Walker<'_> {
             ty = generic;
         }
         matches!(facts[ty], Expr::Builtin(_))
+    }
+}
+
+/// Whether an initialiser is that of a base. Outside its class, only its place and spelling tell.
+fn is_base(initialiser: Node<'_>, name: Name) -> bool {
+    const MAX_STEPS: usize = 6;
+    let mut around = std::iter::successors(Some(initialiser), |it| it.parent()).take(MAX_STEPS);
+    match around.find(|it| it.kind() == "field_declaration_list") {
+        Some(body) => {
+            let clause = body
+                .parent()
+                .and_then(|class| class.child("base_class_clause"));
+            clause.is_some_and(|it| it.descendants().any(|base| base.text() == name.as_str()))
+        }
+        None => {
+            name.starts_with(char::is_uppercase)
+                && initialiser.preceding().all(|it| it.kind() != ",")
+        }
     }
 }
 

@@ -191,7 +191,7 @@ impl Walker<'_> {
     /// Gives a class a field that is no symbol, unless it has it already.
     pub(super) fn hidden_field(&mut self, class: DeclId, name: &str, value: ExprId) {
         if let Some(members) = self.b.facts[class].members
-            && !(self.b.facts[members].bindings.iter().rev()).any(|it| it.name == name)
+            && !(self.b.facts[members].bindings.iter()).any(|it| it.name == name)
         {
             let field = self.b.decl(name.into(), DeclKind::Data);
             self.b.facts[field].value = value;

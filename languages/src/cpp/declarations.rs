@@ -18,7 +18,6 @@ pub(super) struct Prefix<'t> {
     pub start: Option<Node<'t>>,
     /// Those of the innermost `template <...>`.
     pub parameters: Vec<ExprId>,
-    pub is_template: bool,
     pub is_friend: bool,
 }
 
@@ -66,7 +65,6 @@ impl Walker<'_> {
             let prefix = Prefix {
                 start: outer.start.or(Some(node)),
                 parameters: this.template_parameters(node.field("parameters")),
-                is_template: true,
                 is_friend: outer.is_friend,
             };
             for inner in node.children().filter(|it| it.role() != "parameters") {
@@ -92,7 +90,7 @@ impl Walker<'_> {
     }
 
     fn declaration(&mut self, node: Node<'_>, prefix: &Prefix<'_>) {
-        let Some(first) = node.field("declarator") else {
+        if node.field("declarator").is_none() {
             match node.field("type") {
                 Some(class) if class.kind().ends_with("_specifier") => {
                     self.lone_class(class, prefix)
@@ -100,7 +98,7 @@ impl Walker<'_> {
                 _ => self.statements(node),
             }
             return;
-        };
+        }
         let is_local = self.at.home == Home::Block && node.kind() != "function_definition";
         if is_local {
             return self.local_declaration(node);
@@ -109,14 +107,15 @@ impl Walker<'_> {
             .field("type")
             .is_some_and(|it| it.field("body").is_some());
         let shared = defines_type.then(|| self.specified_type(node));
-        for declarator in node.fields("declarator") {
+        let mut parts = node.children().peekable();
+        while let Some(declarator) = parts.find(|it| it.role() == "declarator") {
             // The symbol is made before its type is read, so that it owns the uses of that type.
             let sites = self.b.facts.sites.len();
             let ty = shared.unwrap_or_else(|| self.specified_type(node));
             let mut declared = self.declarator(Some(declarator), ty);
-            if declarator == first || node.fields("default_value").nth(1).is_none() {
-                declared.value = declared.value.or(node.field("default_value"));
-            }
+            declared.value = declared
+                .value
+                .or(parts.next_if(|it| it.role() == "default_value"));
             let Some(name) = declared.name else {
                 continue;
             };

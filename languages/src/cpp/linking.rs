@@ -20,7 +20,11 @@ const LINK: &str = "link ";
 const DEFINITION: Space = Space::FUNCTION;
 const PROTOTYPE: Space = Space::DATA;
 /// How many files may have one link name for it to be followed. Every program has a `main`.
-const MAX_FILES: usize = 64;
+const MAX_FILES: usize = 256;
+/// How many places one name may have for those that are spelt differently to be compared.
+const MAX_COMPARED: usize = 128;
+/// How many places one name may have in one file for any of them to be joined.
+const MAX_OVERLOADS: usize = 512;
 
 impl Walker<'_> {
     /// Offers `decl`, whose symbol is the current one, to the other places of `link_name`.
@@ -126,8 +130,10 @@ fn places_in(file: FileRef<'_>, name: Name) -> impl Iterator<Item = Place> {
 
 pub(super) fn main_place(reader: &mut Reader<'_>, symbol: SymbolId) -> Option<SymbolId> {
     let file = reader.file(&symbol.path)?;
-    let mut symbols = file.facts().symbols.iter();
-    let name = symbols.find(|one| one.qualified == symbol.qualified)?.name;
+    let name = name_of(file, symbol.qualified)?;
+    if file.top().get().named(bound_name(name)).len() > MAX_OVERLOADS {
+        return None;
+    }
     let own = places_in(file, name).filter(|place| place.symbol == symbol);
     let own = own.max_by_key(|place| place.is_definition)?;
 
@@ -142,7 +148,8 @@ pub(super) fn main_place(reader: &mut Reader<'_>, symbol: SymbolId) -> Option<Sy
     let in_headers = all
         .iter()
         .filter(|it| !it.is_definition && is_header(&it.symbol.path));
-    let mut prototypes = in_headers.filter(|prototype| own.may_define(prototype));
+    let is_near = |it: &&Place| it.shape == own.shape || all.len() <= MAX_COMPARED;
+    let mut prototypes = in_headers.filter(is_near).filter(|it| own.may_define(it));
     if own.is_definition {
         let shared = prototypes.find(|prototype| {
             let definitions = definitions_of(prototype, &all);
@@ -159,6 +166,16 @@ pub(super) fn main_place(reader: &mut Reader<'_>, symbol: SymbolId) -> Option<Sy
     }
 }
 
+/// The name in an id, where its brackets and dots are not an operator's own.
+fn name_of(file: FileRef<'_>, qualified: Name) -> Option<Name> {
+    if qualified.contains("operator") || qualified.contains(").") {
+        let mut symbols = file.facts().symbols.iter();
+        return Some(symbols.find(|one| one.qualified == qualified)?.name);
+    }
+    let path = qualified.split('(').next()?;
+    Some(path.rsplit('.').next()?.split('#').next()?.into())
+}
+
 /// The definitions that fit a prototype best, and lie nearest to it.
 fn definitions_of(prototype: &Place, all: &[Place]) -> Vec<SymbolId> {
     let header = prototype.symbol.path;
@@ -169,7 +186,7 @@ fn definitions_of(prototype: &Place, all: &[Place]) -> Vec<SymbolId> {
         .clone()
         .filter(|it| it.shape == prototype.shape)
         .collect();
-    if found.is_empty() {
+    if found.is_empty() && all.len() <= MAX_COMPARED {
         // A type can be spelt in many ways. What is left over on both sides belongs together.
         let beside = || {
             all.iter()
@@ -183,7 +200,7 @@ fn definitions_of(prototype: &Place, all: &[Place]) -> Vec<SymbolId> {
         let is_rival = |it: &Place| {
             it.shape != prototype.shape && it.arity == prototype.arity && !is_defined(it)
         };
-        if beside().take(MAX_FILES).any(is_rival) {
+        if beside().any(is_rival) || found.iter().any(|it| it.shape != found[0].shape) {
             return Vec::new();
         }
     }

@@ -125,10 +125,11 @@ impl Walker<'_> {
     ) -> ExprId {
         let name = path.name();
         let named = match outer {
-            // `::open` may be the library's, and so may a name that a namespace does not have.
+            // `::open` may be the library's.
             Some(outer) if outer == self.module(INCLUDED, "") => {
                 let ours = self.b.member(outer, name, space);
-                let scope = std::mem::replace(&mut self.b.scope, rkg_graph::ScopeId::FILE);
+                let beyond = self.b.new_scope(None);
+                let scope = std::mem::replace(&mut self.b.scope, beyond);
                 let other = self.b.lookup(name, space);
                 self.b.scope = scope;
                 self.b.first_of(&[ours, other])

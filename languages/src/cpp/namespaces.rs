@@ -3,8 +3,8 @@
 use rkg_graph::{Exposure, ExprId, Glob, Name, ScopeId, Space};
 
 use super::names::Path;
-use super::rules::{ANYWHERE, INCLUDED};
-use super::tables::USING;
+use super::rules::{ANYWHERE, ELSEWHERE, INCLUDED};
+use super::tables::{IMPORTED, USING};
 use super::{CONSTRUCTOR, Home, PRELUDE, Walker, joined};
 use crate::syntax::Node;
 
@@ -32,7 +32,7 @@ impl Walker<'_> {
         self.b.glob(included, Exposure::LOCAL).privileged = true;
 
         // The top scope is the last that a lookup comes to.
-        let last_resort = glob(self.module(ANYWHERE, &path), Exposure::LOCAL);
+        let last_resort = glob(self.module(ELSEWHERE, &path), Exposure::LOCAL);
         let globs = &mut self.b.facts[ScopeId::FILE].globs;
         if !path.is_empty() && globs.len() < MAX_LAST_RESORTS && !globs.contains(&last_resort) {
             globs.push(last_resort);
@@ -119,7 +119,7 @@ impl Walker<'_> {
         }
         let value = self.b.member(outer, name, Space::ANY);
         self.b.read(value, path.identifier());
-        self.bind(name, Space::TYPE.with(Space::VALUE), value, node);
+        self.bind(name, IMPORTED, value, node);
     }
 
     /// The directive holds from here on, in a scope that the lookup of its own name does not pass.

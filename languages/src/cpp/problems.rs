@@ -12,12 +12,12 @@ pub(super) fn first_fault(tree: &Tree<'_>, text: &str, repaired: &Repaired) -> O
     if !repaired.is_balanced {
         return Some(first);
     }
-    let lines: Vec<&str> = text.split('\n').collect();
+    let lines: Vec<bool> = text.split('\n').map(is_beyond_the_grammar).collect();
     let is_excused = |fault: &Node<'_>| {
         let span = fault.span();
         let start = (span.start_line as usize - 1).saturating_sub(LINES_BEFORE);
         let near = lines.get(start..span.end_line as usize).unwrap_or_default();
-        near.iter().any(|line| is_beyond_the_grammar(line))
+        near.contains(&true)
     };
     let is_fault = |node: &Node<'_>| {
         node.kind() == "ERROR" || node.range().is_empty() && node.role() != "delimiter"

@@ -57,6 +57,9 @@ pub(super) const INCLUDED: char = '=';
 /// Starts the path of a namespace as the included files have it, or else as any file does.
 pub(super) const ANYWHERE: char = '~';
 
+/// Starts the path of a namespace as only the files have it that are not included.
+pub(super) const ELSEWHERE: char = '?';
+
 impl Rules for CppRules {
     fn semantics(&self) -> &'static Semantics {
         &SEMANTICS
@@ -80,7 +83,7 @@ impl Rules for CppRules {
     }
 
     fn module<'w>(&self, reader: &mut Reader<'w>, from: ScopeRef<'w>, path: Name) -> Located<'w> {
-        if path.starts_with([INCLUDED, ANYWHERE]) {
+        if path.starts_with([INCLUDED, ANYWHERE, ELSEWHERE]) {
             return namespace(path);
         }
         match includes::find(reader, &from.file.path, &path) {
@@ -99,6 +102,12 @@ impl Rules for CppRules {
             return Vec::new();
         };
         let mut found = included_tables(reader, namespace, name);
+        if reach.starts_with(ELSEWHERE) {
+            return match found.is_empty() && !is_in_prelude(name) {
+                true => other_tables(reader, namespace, name),
+                false => Vec::new(),
+            };
+        }
         if found.is_empty() && reach.starts_with(ANYWHERE) && module.parts.is_empty() {
             found = other_tables(reader, namespace, name);
         }
@@ -114,7 +123,7 @@ impl Rules for CppRules {
         module: &Module<'w>,
         name: Name,
     ) -> Located<'w> {
-        let Some(outer) = module.place.get(1..) else {
+        let Some(outer) = module.place.strip_prefix([INCLUDED, ANYWHERE]) else {
             return Located::Missing;
         };
         let path = joined(outer, &name);
@@ -138,7 +147,8 @@ impl Rules for CppRules {
 fn namespace<'w>(place: Name) -> Located<'w> {
     // The prelude's global names come after the repository's, as those of every language do.
     let prelude = prelude_file();
-    let table = tables::table_of(prelude.facts(), &place[1..]).filter(|_| place.len() > 1);
+    let table = tables::table_of(prelude.facts(), &place[1..])
+        .filter(|_| place.len() > 1 && !place.starts_with(ELSEWHERE));
     Located::Module(Module {
         language: Language::Cpp,
         place,
@@ -161,7 +171,7 @@ fn included_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> 
     });
     let mut ranked: Vec<_> = ranked.collect();
     // A stand-in for the library's function is there for the platforms that lack it.
-    if namespace.is_empty() && !prelude_file().top().get().named(name).is_empty() {
+    if namespace.is_empty() && is_in_prelude(name) {
         ranked.retain(|(rank, _)| *rank == (includes::USUALLY, false));
     }
     best(ranked)
@@ -204,6 +214,10 @@ fn other_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> Vec
         found.clear();
     }
     found
+}
+
+fn is_in_prelude(name: Name) -> bool {
+    !prelude_file().top().get().named(name).is_empty()
 }
 
 fn table_in<'w>(reader: &mut Reader<'w>, path: &str, namespace: &str) -> Option<ScopeRef<'w>> {

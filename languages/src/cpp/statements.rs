@@ -52,9 +52,11 @@ impl Walker<'_> {
 
     pub(super) fn local_declaration(&mut self, node: Node<'_>) {
         let ty = self.specified_type(node);
+        // That of a declaration in a condition.
+        let value = node.field("value");
         for declarator in node.fields("declarator") {
             let mut declared = self.declarator(Some(declarator), ty);
-            declared.value = declared.value.or(node.field("value"));
+            declared.value = declared.value.or(value);
             match (declared.function, declared.name) {
                 (Some(function), Some(name)) if self.is_construction(node, function) => {
                     self.reread_arguments(function, |this, arguments| {

@@ -15,6 +15,8 @@ use crate::syntax::Node;
 pub(super) const INCLUDES: &str = "# include";
 /// Bound in a table that has a using-directive.
 pub(super) const USING: &str = "using namespace";
+/// The space of a name that a using-declaration brings in.
+pub(super) const IMPORTED: Space = Space::TYPE.with(Space::VALUE);
 const TABLE: &str = "namespace ";
 
 /// The table of a namespace, if the file has one.
@@ -149,6 +151,7 @@ impl Walker<'_> {
                 let is_taken = |meaning| taken.contains(&(one.name, meaning));
                 let is_displaced = is_taken(meaning(one))
                     || is_taken(Meaning::Of(Space::MACRO))
+                    || is_taken(Meaning::Of(IMPORTED))
                     || one.space.meets(Space::MACRO) && is_taken(Meaning::Any);
                 is_usual(one) || !one.exposure.by_name || one.name.contains(' ') || !is_displaced
             });

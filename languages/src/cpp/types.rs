@@ -194,6 +194,11 @@ pub(super) fn is_auto(declaration: Node<'_>) -> bool {
 
 /// Whether a keyword is among a node's own specifiers or qualifiers.
 pub(super) fn has_word(node: Node<'_>, word: &str) -> bool {
-    let mut specifiers = node.tokens().filter(|it| it.role().is_empty());
+    // A declaration may go on for thousands of names.
+    const MAX_TOKENS: usize = 32;
+    let mut specifiers = node
+        .tokens()
+        .take(MAX_TOKENS)
+        .filter(|it| it.role().is_empty());
     specifiers.any(|it| it.kind() == word || it.tokens().next().is_some_and(|it| it.kind() == word))
 }

@@ -167,7 +167,7 @@ impl Code<'_> {
     }
 
     /// The position after `name<...>`, if that is followed as a template is and no comparison.
-    fn past_template(&self, rest: Range<usize>) -> usize {
+    pub(super) fn past_template(&self, rest: Range<usize>) -> usize {
         let end = (self.word(rest.start) == "<").then(|| self.past_angles(rest.clone()));
         let is_template = |end: &usize| matches!(self.word(*end), "(" | "{" | "::" | "," | ")");
         end.flatten().filter(is_template).unwrap_or(rest.start)

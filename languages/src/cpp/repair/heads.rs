@@ -72,9 +72,9 @@ impl<'s> Code<'s> {
         if !has_arguments {
             let is_apart = self.tokens.get(after).is_none_or(|next| next.breaks > 1);
             let is_before_use = self.is_macro(after)
-                && (self.word(after + 1) == "(" || class.is_some() && self.starts_line(after + 1));
+                && (self.word(after + 1) == "(" || self.starts_line(after + 1));
             let is_lone = is_apart || is_before_use || starts_declaration(next);
-            if !(ends_line && is_lone || next == ";" && class.is_some()) {
+            if !(ends_line && is_lone || next == "template" || next == ";" && class.is_some()) {
                 return None;
             }
             let end = after + usize::from(next == ";");
@@ -125,13 +125,16 @@ impl<'s> Code<'s> {
         class: Option<&'s str>,
         nesting: usize,
     ) -> usize {
-        let is_end = |at: &usize| matches!(self.word(*at), ";" | "{" | "}");
-        let stop = self.outer(range.clone()).find(is_end).unwrap_or(range.end);
+        let stop = self.end_of_head(range.clone());
         let start = self.past_prefixes(range.start..stop);
         let head = start..stop;
-        if self.word(start) == "template" || self.word(start + 1) == "template" {
-            // An explicit instantiation declares nothing.
-            self.blank(start..stop);
+        // Neither an explicit instantiation nor a class's being a friend declares anything.
+        let is_instantiation =
+            self.word(start + usize::from(self.word(start) == "extern")) == "template";
+        if is_instantiation || self.word(start) == "friend" && self.word(stop) == ";" {
+            self.blank(range.start..stop);
+            self.blank(stop..stop + usize::from(self.word(stop) == ";"));
+            return stop + 1;
         }
         if self.word(stop) != "{" {
             self.specifiers(head, class);
@@ -157,6 +160,29 @@ impl<'s> Code<'s> {
             return self.past_declarators(inside.end + 1..range.end);
         }
         inside.end + 1
+    }
+
+    /// The braces in `Boat() : keel_{1} {}` do not end it.
+    fn end_of_head(&self, range: Range<usize>) -> usize {
+        let mut has_initialisers = false;
+        let is_end = |at: &usize| {
+            let before = at.wrapping_sub(1);
+            match self.word(*at) {
+                ";" | "}" => return true,
+                "{" => {
+                    return !has_initialisers
+                        || !self.is(before, Kind::Word) && self.word(before) != ">";
+                }
+                ":" if self.is(at + 1, Kind::Word)
+                    && matches!(self.word(at + 2), "(" | "{" | "<" | "::") =>
+                {
+                    has_initialisers |= matches!(self.word(before), ")" | "noexcept");
+                }
+                _ => {}
+            }
+            false
+        };
+        self.outer(range.clone()).find(is_end).unwrap_or(range.end)
     }
 
     /// The names after a class's body, as in `} PACKED header_t;`.
@@ -265,6 +291,8 @@ impl<'s> Code<'s> {
 
         let inside = head.end + 1..self.past(head.end) - 1;
         if self.word(key) == "enum" {
+            // The grammar wants a name before the type of the values.
+            self.blank(at..head.end);
             self.enumerators(inside);
         } else {
             let name = name.map_or("", |name| self.last_name(name));

@@ -47,6 +47,7 @@ impl<'s> Code<'s> {
                 "[" if self.word(at + 1) == "[" => self.blank(at..self.past(at)),
                 "(" | "[" | "&" => {}
                 word if words::is_suffix(word) => {}
+                "->" if self.word(at + 1) == "decltype" => return self.keep_last_operand(at + 2),
                 "try" | "requires" => break,
                 // `int one(int), other(int);`
                 "," if self.word(at.wrapping_sub(1)) == ")" => return,
@@ -56,6 +57,18 @@ impl<'s> Code<'s> {
             at = self.past(at);
         }
         self.body(at..head.end, false, usize::MAX);
+    }
+
+    /// In `decltype(check(a), true)` only the last operand gives the type.
+    fn keep_last_operand(&mut self, open: usize) {
+        let close = self.past(open) - 1;
+        let (mut at, mut last) = (open + 1, open + 1);
+        while at < close {
+            last = if self.word(at) == "," { at + 1 } else { last };
+            at = self.past(at).max(self.past_template(at..close));
+        }
+        self.blank(open + 1..last);
+        self.body(last..close, false, usize::MAX);
     }
 
     /// `int add(a, b) int a, b; {`
