@@ -53,7 +53,9 @@ impl<'w> Evaluator<'w> {
             let receiver = one.decl.owner().and_then(|owner| one.subst.get(owner));
             receiver.and_then(mark_of).is_some() == is_for_read_only(one)
         };
-        if !self.nominal().read_only || !self.guard.may_scan(overloads.len() * overloads.len()) {
+        let has_any =
+            self.nominal().read_only && overloads.iter().any(|one| is_for_read_only(&one.callable));
+        if !has_any || !self.guard.may_scan(overloads.len() * overloads.len()) {
             return;
         }
         let all: Vec<_> = overloads.iter().map(|one| one.callable.clone()).collect();

@@ -2,7 +2,7 @@
 
 use rkg_graph::{
     DeclId, DeclKind, Destination, EdgeKind, Expr, ExprId, Handover, Parameter, Part, Passing,
-    Site, SiteKind, Terminal,
+    Site, SiteKind, SymbolId, Terminal,
 };
 
 use super::held::FunctionMember;
@@ -102,9 +102,15 @@ impl<'w> Tracer<'_, 'w> {
         let symbol = first
             .target()
             .filter(|_| first.symbol().is_some_and(|one| is_function(one.kind)))?;
-        let is_only = others.iter().all(|other| other.target() == Some(symbol));
+        let symbol = self.evaluator.main_place(symbol);
+        let is_only = others.iter().all(|other| self.is_place_of(*other, symbol));
         let part = Part::Function;
         is_only.then_some(Terminal { symbol, part })
+    }
+
+    fn is_place_of(&mut self, decl: DeclRef<'w>, symbol: SymbolId) -> bool {
+        decl.target()
+            .is_some_and(|it| self.evaluator.main_place(it) == symbol)
     }
 
     /// A lambda is no symbol. One that is written here stands for the function whose result it
@@ -134,7 +140,7 @@ impl<'w> Tracer<'_, 'w> {
         let mut named = callee
             .decls()
             .iter()
-            .filter(|decl| decl.target() == Some(symbol));
+            .filter(|decl| self.is_place_of(**decl, symbol));
         let part = Part::Function;
         is_function(named.next()?.symbol()?.kind).then_some(Terminal { symbol, part })
     }

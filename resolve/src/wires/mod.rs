@@ -77,7 +77,14 @@ impl Evaluator<'_> {
             tracer.trace(handover.from, (handover.line, handover.column), trace);
         }
         tracer.overrides();
-        tracer.wires
+        let mut wires = tracer.wires;
+        for terminal in wires
+            .iter_mut()
+            .flat_map(|wire| [&mut wire.from, &mut wire.to])
+        {
+            terminal.symbol = self.main_place(terminal.symbol);
+        }
+        wires
     }
 }
 
