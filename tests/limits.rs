@@ -38,6 +38,7 @@ fn files_past_a_limit_are_named_and_the_rest_is_indexed() {
         ("deep.rs", &format!("fn g() {{ {nested} }}")),
         ("deep.go", &format!("package p\nfunc g() {{ {nested} }}")),
         ("Deep.kt", &format!("val x = {nested}")),
+        ("deep.cpp", &format!("int x = {nested};")),
         ("Deep.java", &format!("class D {{ int x = {nested}; }}")),
         ("Deep.cs", &format!("class D {{ int x = {nested}; }}")),
         (
@@ -54,6 +55,7 @@ fn files_past_a_limit_are_named_and_the_rest_is_indexed() {
         ("deep.ts", "4000 levels"),
         ("deep.rs", "4000 levels"),
         ("deep.go", "4000 levels"),
+        ("deep.cpp", "4000 levels"),
         ("Deep.java", "4000 levels"),
         ("Deep.kt", "4000 levels"),
         ("Deep.cs", "4000 levels"),

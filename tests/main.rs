@@ -3,6 +3,7 @@
 mod callbacks;
 mod cli;
 mod coverage;
+mod cpp;
 mod csharp;
 mod docs;
 mod explore;

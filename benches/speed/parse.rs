@@ -22,6 +22,8 @@ pub fn bare(files: &[PathBuf]) -> Result<Cost> {
 
 fn grammar_of(path: &Path) -> Option<Language> {
     let grammar = match path.extension()?.to_str()? {
+        "c" => tree_sitter_c::LANGUAGE,
+        "cc" | "cpp" | "cxx" | "h" | "hpp" => tree_sitter_cpp::LANGUAGE,
         "go" => tree_sitter_go::LANGUAGE,
         "java" => tree_sitter_java::LANGUAGE,
         "kt" | "kts" => tree_sitter_kotlin_sg::LANGUAGE,

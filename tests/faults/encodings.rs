@@ -60,6 +60,10 @@ const FILES: &[(&str, &str)] = &[
         "#if LOUD\nGong.Bang();\n#else\n// §\nreturn;\n#endif\n",
     ),
     (
+        "c/horn.c",
+        "#define TWICE(n) \\\n  (toot(n) + \\\n  1)\n// Toots.\nint toot(int n) {\n  // §\n  return TWICE(n);\n}\n",
+    ),
+    (
         "java/pom.xml",
         "<project>\n<!-- § -->\n<artifactId>band</artifactId>\n</project>\n",
     ),
@@ -99,7 +103,7 @@ fn sources_manifests_and_ignore_files_are_read_however_they_were_saved() {
     let graph = clean.rkg(&["export", "graph"]);
     assert!(!graph.contains("ignored"));
     let calls = clean.rkg(&["export", "calls"]);
-    assert_eq!(calls.matches("\"resolved\"").count(), 6, "{calls}");
+    assert_eq!(calls.matches("\"resolved\"").count(), 8, "{calls}");
 
     for (way, save) in WAYS {
         let scratch = Scratch::new(&[]);

@@ -522,3 +522,26 @@ func cook(oven: Oven, panel: Panel) {
         ],
     );
 }
+
+#[test]
+fn c_calls_break_with_their_prototype() {
+    let main = "\
+#include \"pump.h\"
+int main(void) {
+  prime(1); // ! broken_call
+  drain(); // ! broken_call
+  return stop();
+}
+";
+    let header = "void prime(int strokes);\nvoid drain(void);\nint stop(void);\n";
+    let source = "#include \"pump.h\"\nvoid prime(int strokes) {}\nvoid drain(void) {}\nint stop(void) { return 0; }\n";
+    check(
+        &[("main.c", main), ("pump.h", header), ("pump.c", source)],
+        &[
+            ("pump.h", "int strokes", "int strokes, int force"),
+            ("pump.c", "int strokes", "int strokes, int force"),
+            ("pump.h", "void drain(void);\n", ""),
+            ("pump.c", "void drain(void) {}\n", ""),
+        ],
+    );
+}

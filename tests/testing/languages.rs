@@ -278,3 +278,32 @@ struct Drawer {
         assert_eq!(scratch.commands_for(function), [command]);
     }
 }
+
+#[test]
+fn cpp_tests_run_through_the_outermost_build_with_a_filter_for_googletest() {
+    let google = "\
+#include \"till.h\"
+struct TillTest : testing::Test { void SetUp() override { Reset(); } };
+TEST_F(TillTest, Adds) { EXPECT_EQ(Add(), 1); }
+TEST_P(Sums, Add) { Add(); }
+";
+    let catch = "#include \"till.h\"\nTEST_CASE(\"it rings\") { SECTION(\"once\") { Ring(); } }\n";
+    let scratch = Scratch::new(&[
+        ("CMakeLists.txt", ""),
+        ("test/CMakeLists.txt", ""),
+        ("till.h", "int Add();\nvoid Reset();\nvoid Ring();\n"),
+        ("test/till_test.cc", google),
+        ("test/bell.cpp", catch),
+    ]);
+    let filtered = "cmake --build build && env 'GTEST_FILTER=TillTest.Adds' ctest --test-dir build";
+    assert_eq!(scratch.commands_for("Reset"), [filtered]);
+    let both = scratch.commands_for("till.h::Add").concat();
+    assert!(
+        both.contains("TillTest.Adds") && both.contains("*Sums*.Add*"),
+        "{both}"
+    );
+    assert_eq!(
+        scratch.commands_for("Ring"),
+        ["cmake --build build && ctest --test-dir build"]
+    );
+}

@@ -121,6 +121,9 @@ impl Syntax {
             "kt" | "kts" => Syntax("Kotlin"),
             "cs" => Syntax("C#"),
             "mojo" | "🔥" => Syntax("Mojo"),
+            "c" => Syntax("C"),
+            "cc" | "cpp" | "cxx" | "c++" | "h" | "hh" | "hpp" | "hxx" | "h++" | "inl" | "ipp"
+            | "tcc" | "tpp" => Syntax("C++"),
             "md" => Syntax::MARKDOWN,
             _ => Syntax::PLAIN,
         }
@@ -248,6 +251,8 @@ mod tests {
             ("A.java", "class A { void brew() {} }"),
             ("A.kt", "fun brew() {}"),
             ("A.cs", "class A { void brew() {} }"),
+            ("a.c", "void brew(void) {}"),
+            ("a.h", "namespace a { void brew() {} }"),
             ("a.md", "```python\ndef brew(): pass\n```"),
         ];
         for (path, text) in cases {

@@ -7,6 +7,7 @@ mod classes;
 mod dotnet;
 mod javascript;
 mod mojo;
+mod native;
 mod swift;
 
 use std::hash::Hash;
@@ -33,6 +34,8 @@ pub(super) struct Invocation {
 struct Command {
     /// Where to run it, if not at the root.
     folder: Option<String>,
+    /// A line to run first.
+    preparation: Option<&'static str>,
     start: Vec<String>,
     selection: Selection,
 }
@@ -47,6 +50,8 @@ enum Selection {
     Deno,
     /// The same, before the files.
     Node,
+    /// Between colons, in this variable of the environment.
+    Variable(&'static str),
     Maven,
     Gradle,
 }
@@ -55,6 +60,7 @@ impl Invocation {
     fn new(start: &[&str], selection: Selection, selectors: Vec<String>) -> Invocation {
         let command = Command {
             folder: None,
+            preparation: None,
             start: start.iter().map(|&word| word.to_owned()).collect(),
             selection,
         };
@@ -93,19 +99,24 @@ impl Command {
             Selection::Pattern(option) => vec![option.to_owned(), pattern],
             Selection::Deno => vec!["--filter".to_owned(), format!("/{pattern}/")],
             Selection::Node => vec![format!("--test-name-pattern={pattern}")],
+            Selection::Variable(name) => {
+                vec!["env".to_owned(), format!("{name}={}", selectors.join(":"))]
+            }
             Selection::Maven => vec![format!("-Dtest={}", selectors.join(","))],
             Selection::Gradle => {
                 let pairs = selectors.into_iter().map(|one| ["--tests".to_owned(), one]);
                 pairs.flatten().collect()
             }
         };
-        let rest = match self.selection {
-            Selection::Node => [selection, places],
-            _ => [places, selection],
+        let parts = match self.selection {
+            Selection::Node => [&self.start, &selection, &places],
+            Selection::Variable(_) => [&selection, &self.start, &places],
+            _ => [&self.start, &places, &selection],
         };
-        let words = self.start.iter().chain(rest.iter().flatten());
+        let words = parts.into_iter().flatten();
         let words: Option<Vec<_>> = words.map(|word| quoted(word)).collect();
-        let line = words?.join(" ");
+        let first = self.preparation.map(|line| format!("{line} && "));
+        let line = first.unwrap_or_default() + &words?.join(" ");
         Some(match &self.folder {
             Some(folder) => format!("(cd {} && {line})", quoted(folder)?),
             None => line,
@@ -136,6 +147,7 @@ impl View {
             Language::Mojo => self.mojo(test)?,
             Language::Swift => return self.swift(test),
             Language::TypeScript => self.javascript(test)?,
+            Language::Cpp => return Ok(self.native(test)),
             _ => return Ok(None),
         }))
     }
