@@ -25,6 +25,7 @@ pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]
     let mut parameters = Vec::new();
     let mut complete = true;
     let mut spread = false;
+    let mut closed = None;
     for (index, argument) in arguments.iter().enumerate() {
         let is_receiver = index == 0 && callable.unbound;
         let place = match argument.passing {
@@ -33,6 +34,10 @@ pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]
                 None
             }
             Passing::Positional if is_receiver || spread => None,
+            // A variadic parameter that is given by its label collects nothing more.
+            Passing::Positional if let Some(closed) = closed => {
+                (closed..declared.len()).find(|place| !given[*place])
+            }
             Passing::Positional => {
                 // One that follows labelled arguments takes the place after theirs.
                 let free = positional.find(|place| !given[*place]);
@@ -40,6 +45,7 @@ pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]
             }
             Passing::Labelled(label) => {
                 let named = declared.iter().position(|one| one.name == label);
+                closed = closed.or(named.filter(|_| named == collector(Variadic::Positional)));
                 named.or(collector(Variadic::Labelled))
             }
             Passing::Last => declared.len().checked_sub(1).filter(|last| !given[*last]),

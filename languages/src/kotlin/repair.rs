@@ -7,7 +7,7 @@
 //! | `f: @Composable () -> Unit` | `f: () -> Unit` | gives the brackets to the annotation |
 //! | `private sealed class A` | `@rivate @ealed class A` | may take the words for an infix call |
 //! | `{ a`, then `->` on a new line | `{ a->` | ends a statement before a minus |
-//! | `catch { }` | `catcH { }` | has no function of that name |
+//! | `catch { }`, `where = 1` | `catcH { }`, `wherE = 1` | takes these names for keywords |
 //! | `String?::plus` | `String ::plus` | has no nullable type there |
 //! | `context(a: A) fun f()` | `fun f()` | has no context parameters |
 //! | `$$"text"` | `"text"` | has no prefix for strings |
@@ -317,6 +317,14 @@ impl<'s> Repair<'s> {
         }
         match word {
             b"catch" if !self.ahead().starts_with(b"(") => self.repaired[self.at - 1] = b'H',
+            b"where"
+                if !self
+                    .ahead()
+                    .first()
+                    .is_some_and(|it| is_in_word(*it) || *it == b'@') =>
+            {
+                self.repaired[self.at - 1] = b'E';
+            }
             b"if" | b"for" | b"while" | b"when" | b"catch" => return Last::Head,
             b"else" | b"in" | b"is" | b"as" | b"by" | b"do" | b"throw" | b"return" => {
                 return Last::Other;

@@ -46,6 +46,7 @@ fun <K, V> emptyMap(): Map<K, V>
 fun <T> buildList(capacity: Int = 0, build: List<T>.() -> Unit): List<T>
 fun <T> buildSet(capacity: Int = 0, build: Set<T>.() -> Unit): Set<T>
 fun <K, V> buildMap(capacity: Int = 0, build: Map<K, V>.() -> Unit): Map<K, V>
+fun <T> iterator(block: SequenceScope<T>.() -> Unit): Iterator<T>
 fun <T> sequence(block: SequenceScope<T>.() -> Unit): Sequence<T>
 fun <T> generateSequence(next: () -> T): Sequence<T>
 fun <T> generateSequence(seed: T, next: (T) -> T): Sequence<T>
