@@ -175,6 +175,8 @@ pub enum Passing {
     Forwarded,
     /// No argument, but the type that is expected of the result. It comes last.
     Result,
+    /// No argument, but a mark that the caller can wait. It comes after all that are arguments.
+    Async,
 }
 
 /// A set of namespaces. A lookup sees the bindings whose set meets its own, so that a type, a

@@ -149,6 +149,8 @@ pub struct Signature {
     pub is_curried: bool,
     /// Whether any other overload that fits wins over it.
     pub is_disfavoured: bool,
+    /// Whether, of overloads that are otherwise alike, it is the one for callers that can wait.
+    pub is_async: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -47,6 +47,8 @@ pub(crate) struct Call<'w> {
     pub arguments: &'w [Argument],
     /// What is expected of the result, where that may choose the overload.
     pub result: Option<ExprId>,
+    /// Whether the caller can wait, where that may choose the overload.
+    pub is_async: bool,
     /// Whether what its lambdas return may be asked for. It may not while their parameters are.
     pub reads_lambdas: bool,
 }
@@ -56,10 +58,15 @@ impl<'w> Call<'w> {
         match &file.facts()[expr] {
             Expr::Call { callee, arguments } => {
                 let result = arguments.last().filter(|it| it.passing == Passing::Result);
+                let arguments = &arguments[..arguments.len() - usize::from(result.is_some())];
+                let is_async = arguments
+                    .last()
+                    .is_some_and(|it| it.passing == Passing::Async);
                 Some(Call {
+                    is_async,
                     file,
                     callee: *callee,
-                    arguments: &arguments[..arguments.len() - usize::from(result.is_some())],
+                    arguments: &arguments[..arguments.len() - usize::from(is_async)],
                     result: result.map(|it| it.value),
                     reads_lambdas: true,
                 })

@@ -35,7 +35,7 @@ fn misfit<'w>(callable: &Callable<'w>, call: Call<'w>) -> Option<Flaw> {
         return match argument.passing {
             Passing::Labelled(label) => Some(Flaw::UnknownLabel(label)),
             Passing::Positional | Passing::Last | Passing::Trailing => Some(Flaw::TooManyArguments),
-            Passing::Spread | Passing::Forwarded | Passing::Result => None,
+            Passing::Spread | Passing::Forwarded | Passing::Result | Passing::Async => None,
         };
     }
     let is_given = |wanted| {

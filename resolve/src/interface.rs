@@ -212,9 +212,10 @@ impl Walk<'_> {
             lenient,
             is_curried,
             is_disfavoured,
+            is_async,
         } = signature;
         self.add(&(takes_receiver, lenient, is_curried, parameters.len()));
-        self.add(is_disfavoured);
+        self.add(&(is_disfavoured, is_async));
         self.exprs(&[*result]);
         for &parameter in parameters {
             let Parameter {

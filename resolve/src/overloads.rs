@@ -29,7 +29,7 @@ pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]
     for (index, argument) in arguments.iter().enumerate() {
         let is_receiver = index == 0 && callable.unbound;
         let place = match argument.passing {
-            Passing::Spread | Passing::Forwarded | Passing::Result => {
+            Passing::Spread | Passing::Forwarded | Passing::Result | Passing::Async => {
                 spread = true;
                 None
             }

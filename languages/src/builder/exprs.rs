@@ -168,6 +168,7 @@ impl Builder {
             lenient: false,
             is_curried: false,
             is_disfavoured: false,
+            is_async: false,
         }))
     }
 }

@@ -113,6 +113,12 @@ impl Walker {
             let passing = one.passing();
             arguments.push(Argument { value, passing });
         }
+        if self.is_async {
+            arguments.push(Argument {
+                value: ExprId::UNKNOWN,
+                passing: Passing::Async,
+            });
+        }
         // What another call expects is known only once this one's result is.
         if !matches!(
             self.b.facts[expected],

@@ -124,3 +124,17 @@ fn shorthands_in(node: Node<'_>) -> u32 {
     });
     counts.max().unwrap_or(0)
 }
+
+/// Whether the code in `node` waits for anything. What an inner body does is its own.
+pub(super) fn waits(node: Node<'_>) -> bool {
+    node.tokens().any(|child| match child.kind() {
+        "await" | "async" => node.kind() != "function_type",
+        "lambda_literal" | "function_declaration" | "class_declaration" => false,
+        // The repair has taken the keyword out of their first lines.
+        "if_statement" | "for_statement" | "while_statement" | "switch_statement" => {
+            let head = child.text().split(['\n', '{']).next();
+            head.is_some_and(|head| head.contains(" await ")) || waits(child)
+        }
+        _ => waits(child),
+    })
+}

@@ -2,6 +2,7 @@
 
 use rkg_graph::{DeclId, DeclKind, Expr, ExprId, Name, Parameter, Space, SymbolKind, Variadic};
 
+use super::closures::waits;
 use super::symbols::{has_attribute, has_modifier};
 use super::types::{VOID, is_type};
 use super::{Body, Walker, name_of, tokens_of};
@@ -84,8 +85,9 @@ impl Walker {
             if is_member && kind != SymbolKind::Constructor {
                 this.b.facts[this.b.symbol].member_arity = Some(arity(&outside));
             }
-            this.b.set_signature(decl, outside, result).is_disfavoured =
-                has_attribute(node, "_disfavoredOverload");
+            let signature = this.b.set_signature(decl, outside, result);
+            signature.is_disfavoured = has_attribute(node, "_disfavoredOverload");
+            signature.is_async = node.child("async").is_some();
             this.note_overload(labels(&parameters), labels_and_types(&parameters));
             if let Some(body) = body {
                 this.function_body(body, &parameters, result);
@@ -149,6 +151,7 @@ impl Walker {
     /// Walks the statements in `braces`, and gives the values that they return.
     pub(super) fn body(&mut self, braces: Node<'_>, expected: ExprId) -> Vec<ExprId> {
         let outer = std::mem::replace(&mut self.body, Body::expecting(expected));
+        let was_async = std::mem::replace(&mut self.is_async, waits(braces));
         let mut implied = None;
         for part in braces.children() {
             if matches!(part.kind(), "statements" | "ERROR") {
@@ -156,6 +159,7 @@ impl Walker {
                 implied = Some(last).filter(|_| part.children().nth(1).is_none());
             }
         }
+        self.is_async = was_async;
         let mut returned = std::mem::replace(&mut self.body, outer).returned;
         if returned.is_empty() {
             returned.extend(implied);

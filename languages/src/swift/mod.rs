@@ -92,6 +92,7 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
             private_functions: ScopeId::FILE,
             is_prelude: file_type == PRELUDE,
             imports_xctest: false,
+            is_async: closures::waits(root),
             wrapped_by: ExprId::UNKNOWN,
             overloads: symbols::Overloads::default(),
         };
@@ -111,6 +112,8 @@ struct Walker {
     private_functions: ScopeId,
     is_prelude: bool,
     imports_xctest: bool,
+    /// Whether the innermost body waits for anything.
+    is_async: bool,
     /// What the first attribute of the innermost declaration makes, if that is a property wrapper.
     wrapped_by: ExprId,
     overloads: symbols::Overloads,

@@ -78,4 +78,23 @@ impl<'w> Evaluator<'w> {
             *overloads = kept;
         }
     }
+
+    /// Of two overloads that differ only in that one is async, a caller that can wait gets that
+    /// one, and any other caller the other.
+    pub(super) fn narrow_by_waiting(&mut self, overloads: &mut Vec<Callee<'w>>, call: Call<'w>) {
+        let suits = |one: &Callee<'w>| {
+            one.callable.signature().is_some_and(|it| it.is_async) == call.is_async
+        };
+        let suited: Vec<_> = overloads.iter().filter(|one| suits(one)).cloned().collect();
+        if self
+            .guard
+            .may_scan(suited.len() * (overloads.len() - suited.len()))
+        {
+            overloads.retain(|one| {
+                let is_twin =
+                    |other: &Callee<'w>| self.same_parameters(&one.callable, &other.callable);
+                suits(one) || !suited.iter().any(is_twin)
+            });
+        }
+    }
 }

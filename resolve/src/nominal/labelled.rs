@@ -42,6 +42,7 @@ impl<'w> Evaluator<'w> {
                 one.callable.tier += Standing::Requirement as u32;
             }
         }
+        self.narrow_by_waiting(&mut overloads, call);
         let mut chosen = Selection::default();
         self.choose_most_specific(overloads, call, &mut chosen);
         if chosen.callees.len() > 1 {
