@@ -82,11 +82,7 @@ impl Walker<'_> {
             let value = self.expecting(Some(node), parameter);
             let value = match node.kind() {
                 "integer_literal" => self.constant(node),
-                _ if node.kind() == "implicit_object_creation_expression"
-                    || node.text() == "default" =>
-                {
-                    self.b.builtin_instance(UNTYPED, &[])
-                }
+                _ if is_untyped(node) => self.b.builtin_instance(UNTYPED, &[]),
                 _ => value,
             };
             self.b.pass(node, value, call, arguments.len());
@@ -119,23 +115,43 @@ impl Walker<'_> {
 
             let body = node.field("body").or(node.child("block"));
             let returned = this.body(body, wanted);
-            let last = body.and_then(|block| block.children().last());
-            let throws = last.is_some_and(|last| last.kind() == "throw_statement");
-            let result = match (returned.is_empty(), is_async) {
-                _ if node.field("type").is_some() => this.field_type(node, "type"),
-                (true, true) => this.b.builtin_instance("Task", &[]),
-                (true, false) if !throws => this.keyword_type("void"),
-                (false, true) => {
-                    let value = this.b.union(returned);
-                    this.b.builtin_instance("Task`1", &[value])
-                }
-                _ => this.b.union(returned),
+            let result = match node.field("type") {
+                Some(written) => this.ty(written),
+                None => this.lambda_result(body, returned, is_async),
             };
             let decl = this.b.decl(Name::default(), DeclKind::Lambda);
             // `delegate { ... }` fits whatever parameters there are.
             this.b.set_signature(decl, parameters, result).lenient = list.is_none();
             this.b.expr(Expr::Decl(decl))
         })
+    }
+
+    fn lambda_result(
+        &mut self,
+        body: Option<Node<'_>>,
+        returned: Vec<ExprId>,
+        is_async: bool,
+    ) -> ExprId {
+        let last = body.and_then(|block| block.children().last());
+        let only_throws =
+            returned.is_empty() && last.is_some_and(|it| it.kind() == "throw_statement");
+        if !is_async && (only_throws || body.is_some_and(is_untyped)) {
+            return self.b.builtin_instance(UNTYPED, &[]);
+        }
+        let value = (!returned.is_empty()).then(|| self.b.union(returned));
+        if !is_async {
+            return value.unwrap_or_else(|| self.keyword_type("void"));
+        }
+        // It is a `Task` unless it is given for one of the others.
+        let mut tasks = Vec::new();
+        if let Some(value) = value {
+            tasks.push(self.b.builtin_instance("Task`1", &[value]));
+            tasks.push(self.b.builtin_instance("_ValueTask`1", &[value]));
+        } else {
+            tasks.push(self.b.builtin_instance("Task", &[]));
+        }
+        tasks.push(self.b.builtin_instance("_ValueTask", &[]));
+        self.b.expr(Expr::Intersection(tasks.into()))
     }
 
     fn lambda_parameters(&mut self, list: Option<Node<'_>>, expected: ExprId) -> Vec<Parameter> {
@@ -169,4 +185,12 @@ pub(super) fn label_and_value(node: Node<'_>) -> (Option<Name>, Node<'_>) {
         }
         _ => (None, node),
     }
+}
+
+/// Whether an expression fits any type.
+fn is_untyped(node: Node<'_>) -> bool {
+    matches!(
+        node.kind(),
+        "implicit_object_creation_expression" | "throw_expression"
+    ) || node.text() == "default"
 }

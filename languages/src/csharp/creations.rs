@@ -2,7 +2,7 @@
 
 use rkg_graph::{ExprId, SiteKind, Space};
 
-use super::types::{ARRAY, COLLECTION};
+use super::types::{ARRAY, COLLECTION, UNTYPED};
 use super::{Walker, name_of};
 use crate::syntax::Node;
 
@@ -114,7 +114,10 @@ impl Walker<'_> {
                 _ => value,
             });
         }
-        let element = self.b.union(values);
+        let element = match values.is_empty() {
+ true => self.b.builtin_instance(UNTYPED, &[]),
+ false => self.b.union(values),
+};
         self.b.builtin_instance(COLLECTION, &[element])
     }
 }

@@ -233,7 +233,11 @@ impl Rules for CSharpRules {
             return Vec::new();
         };
         let may_be_ours = place.may_see_ours(reader, name);
+        let described = PRELUDE_NAMES.get(&name).map_or(&[][..], Vec::as_slice);
         let mut parts = Vec::new();
+        if !may_be_ours && described.is_empty() {
+            return parts;
+        }
         for namespace in place.namespaces.split(';') {
             let mut found = Vec::new();
             if may_be_ours {
@@ -244,8 +248,7 @@ impl Rules for CSharpRules {
             }
             // A type of ours takes the place of the library's, and an extension method joins it.
             if !found.iter().any(|scope| declares_type(*scope, name)) {
-                let described = PRELUDE_NAMES.get(&name).into_iter().flatten();
-                let described = described.filter(|(other, _)| *other == namespace);
+                let described = described.iter().filter(|(other, _)| *other == namespace);
                 found.extend(described.map(|(_, scope)| *scope));
             }
             parts.extend(found);

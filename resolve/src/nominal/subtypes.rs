@@ -242,7 +242,7 @@ impl<'w> Evaluator<'w> {
     pub(super) fn boxed(&mut self, ty: &Ty<'w>) -> Ty<'w> {
         // A constant has its own type first, and then the others that can hold it.
         let ty = match ty {
-            Ty::Intersection(parts) if self.is_primitive(&parts[0]) => &parts[0],
+            Ty::Intersection(parts) if self.ranking() == Ranking::Instantiated => &parts[0],
             other => other,
         };
         let boxed = self.converted(ty).filter(|_| self.is_primitive(ty));

@@ -1,3 +1,5 @@
+using System.Collections.ObjectModel;
+
 namespace System.Collections {
   interface IEnumerable { int _complete; IEnumerator GetEnumerator(); }
   interface IEnumerator { int _complete; object Current { get; } bool MoveNext(); void Reset(); }

@@ -128,4 +128,6 @@ class Task<T> : Task {
   T _awaited; T Result; Task<T> ConfigureAwait(); Task<T> WaitAsync(); _Awaiter<T> GetAwaiter();
   Task<U> ContinueWith<U>(Func<Task<T>, U> next, params object[] options);
 }
+class _ValueTask : ValueTask {}
+class _ValueTask<T> : ValueTask<T> {}
 class _Awaiter<T> { T GetResult(); }

@@ -1,6 +1,9 @@
+using System.Collections;
+
 namespace System.Linq {
   interface IOrderedEnumerable<out T> : IEnumerable<T> {}
-  interface IQueryable<out T> : IEnumerable<T> {}
+  interface IQueryable : IEnumerable {}
+  interface IQueryable<out T> : IEnumerable<T>, IQueryable {}
   interface IOrderedQueryable<out T> : IQueryable<T> {}
   interface IGrouping<out K, out T> : IEnumerable<T> { K Key { get; } }
   interface ILookup<K, T> : IEnumerable<IGrouping<K, T>> { IEnumerable<T> this[K key] { get; } }

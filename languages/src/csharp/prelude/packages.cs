@@ -7,6 +7,9 @@ namespace Xunit {
     static void All<T>(IEnumerable<T> items, Action<T> check); static void Collection<T>(IEnumerable<T> items, params Action<T>[] checks);
     static void Contains<T>(IEnumerable<T> items, Predicate<T> test); static void DoesNotContain<T>(IEnumerable<T> items, Predicate<T> test);
   }
+  class TheoryData<A> { void Add(A a); }
+  class TheoryData<A, B> { void Add(A a, B b); }
+  class TheoryData<A, B, C> { void Add(A a, B b, C c); }
   interface IClassFixture<T> { int _complete; }
   interface IAsyncLifetime { int _complete; Task InitializeAsync(); Task DisposeAsync(); }
 }
@@ -31,8 +34,23 @@ namespace Moq {
 namespace NSubstitute {
   class Substitute {
     static T For<T>(); static T Received<T>(this T substitute, int times = 1); static T DidNotReceive<T>(this T substitute);
+    static T ReceivedWithAnyArgs<T>(this T substitute, int times = 1); static WhenCalled When<T>(this T substitute, Action<T> call);
   }
   class Arg { static T Any<T>(); static T Is<T>(Predicate<T> test); }
+}
+
+namespace FakeItEasy {
+  class A { static T Fake<T>(); static T Dummy<T>(); }
+}
+
+namespace FluentAssertions {
+  class _Which<T> { T Which, Subject; }
+  class ObjectAssertions { _Which<T> BeOfType<T>(); _Which<T> BeAssignableTo<T>(); }
+  class Assertions { static ObjectAssertions Should(this object value); static T As<T>(this object value); }
+}
+
+namespace Newtonsoft.Json {
+  class JsonConvert { static string SerializeObject(); static T DeserializeObject<T>(); }
 }
 
 namespace Shouldly {

@@ -10,7 +10,7 @@ namespace System.Threading {
 
 namespace System.Threading.Tasks {
   struct ValueTask { void _awaited; ValueTask ConfigureAwait(); Task AsTask(); static ValueTask<T> FromResult<T>(T result); }
-  struct ValueTask<T> { T _awaited; T Result; ValueTask<T> ConfigureAwait(); Task<T> AsTask(); _Awaiter<T> GetAwaiter(); }
+  struct ValueTask<T> { T _awaited; T Result; ValueTask<T> ConfigureAwait(); ValueTask<T> Preserve(); Task<T> AsTask(); _Awaiter<T> GetAwaiter(); }
   class TaskCompletionSource<T> { Task<T> Task; void SetResult(T result); bool TrySetResult(T result); }
   class Parallel { static void ForEach<T>(IEnumerable<T> items, Action<T> action); }
   class Extensions {

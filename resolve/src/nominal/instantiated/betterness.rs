@@ -78,6 +78,13 @@ impl<'w> Evaluator<'w> {
                 _ => Suits::Equally,
             };
         }
+        // If a library's type were a function type too, the call would be ambiguous.
+        match (one, other) {
+            _ if !is_written_function(actual) => {}
+            (Ty::Function(_), Ty::External(_)) => return Suits::Better,
+            (Ty::External(_), Ty::Function(_)) => return Suits::Worse,
+            _ => {}
+        }
         // Both are type parameters that take the argument's own type, whatever it is.
         if one == other || self.is_same(one, other).min(self.is_same(other, one)) == Fit::Yes {
             return Suits::Equally;
@@ -111,7 +118,8 @@ impl<'w> Evaluator<'w> {
         }
     }
 
-    /// Of two types that a number widens to, the first among its bases: signed before unsigned.
+    /// Of two value types that a value widens to, the first among its bases: for a number, signed
+    /// before unsigned.
     fn nearer_number(&mut self, one: &Ty<'w>, other: &Ty<'w>, actual: &Ty<'w>) -> Suits {
         let [one, other, actual] = [one, other, actual].map(|ty| self.wrapped(ty));
         let is_number = matches!(&one, Ty::Instance(decl, _) if decl.file.is_prelude())

@@ -247,7 +247,8 @@ impl<'w> Evaluator<'w> {
         let mut subst = self.inferred(callable, call, slots, &open);
         for &var in &open {
             if subst.get(var).is_none() {
-                let may_tell = |slot: &Slot<'w>| slot.mentions(var) && self.may_tell(slot, var);
+                let may_tell =
+                    |slot: &Slot<'w>| slot.mentions(var) && self.may_tell(slot, var, call);
                 if !callable.decl.file.is_prelude() && !slots.iter().any(may_tell) {
                     return None;
                 }
@@ -270,7 +271,9 @@ impl<'w> Evaluator<'w> {
         let mut fit = Fit::Yes;
         for var in own {
             let argument = subst.get(var).unwrap_or(&Ty::Unknown);
-            if !callable.decl.file.is_prelude() && !self.can_be_boxed(argument) {
+            let is_void = |part: &Ty<'w>| self.is_void(part);
+            let has_void = matches!(argument, Ty::Instance(..)) && argument.any(&mut { is_void });
+            if has_void || !callable.decl.file.is_prelude() && !self.can_be_boxed(argument) {
                 return None;
             }
             let is_described = matches!(argument, Ty::Instance(it, _) if it.file.is_prelude());
@@ -335,11 +338,17 @@ impl<'w> Evaluator<'w> {
     }
 
     /// Whether an argument that gave a type parameter nothing could have, if more were known.
-    fn may_tell(&mut self, slot: &Slot<'w>, var: DeclRef<'w>) -> bool {
+    fn may_tell(&mut self, slot: &Slot<'w>, var: DeclRef<'w>, call: Call<'w>) -> bool {
         let is_bare = slot.declared == Ty::Var(var);
         let is_empty = slot.actual == Ty::Null || self.is_untyped(&slot.actual);
         if is_empty || is_bare && self.lacks_type(&slot.actual) {
             return false;
+        }
+        if let (Ty::Function(functions), true) = (&slot.actual, call.reads_lambdas) {
+            let result = self.result(&functions[0]);
+            if self.is_untyped(&result) && self.lacks_type(&slot.actual) {
+                return false;
+            }
         }
         // A lambda is given its parameters, so only what it returns can tell.
         if self.lacks_type(&slot.actual)
