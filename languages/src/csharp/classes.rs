@@ -71,12 +71,28 @@ impl Walker<'_> {
             false => Exposure::PUBLIC,
         };
         self.b.bind_decl(scope, decl, Space::TYPE, exposure);
+        self.inherit_type_parameters(decl, node);
         let name = self.b.facts[decl].name;
         let bases = node.child("base_list").map_or("", Node::text);
         if name.contains("Attribute") || bases.contains("Attribute") {
             let value = self.b.expr(Expr::Decl(decl));
             self.b
                 .bind(scope, attribute_name(name), Space::TYPE, value, exposure);
+        }
+    }
+
+    /// A plain type inside a generic one has that type's parameters, and its name applies them.
+    fn inherit_type_parameters(&mut self, decl: DeclId, node: Node<'_>) {
+        let is_plain =
+            self.b.facts[decl].kind != DeclKind::Alias && type_parameter_names(node).is_empty();
+        if let Some(outer) = self.classes.last().filter(|_| is_plain) {
+            let parameters = self.b.facts[outer.decl].type_parameters.clone();
+            let named = self.b.expr(Expr::Decl(decl));
+            let applied = self.b.apply(named, &parameters);
+            self.b.facts[decl].type_parameters = parameters;
+            if let Some(binding) = self.b.facts[self.b.scope].bindings.last_mut() {
+                binding.value = applied;
+            }
         }
     }
 

@@ -115,9 +115,9 @@ impl Walker<'_> {
             });
         }
         let element = match values.is_empty() {
- true => self.b.builtin_instance(UNTYPED, &[]),
- false => self.b.union(values),
-};
+            true => self.b.builtin_instance(UNTYPED, &[]),
+            false => self.b.union(values),
+        };
         self.b.builtin_instance(COLLECTION, &[element])
     }
 }

@@ -143,7 +143,17 @@ impl Walker<'_> {
             Some(of) if matches!(self.b.facts[of], Expr::Super(_)) => {
                 self.b.member(of, name.bound, space)
             }
-            Some(of) => self.b.extended_member(of, name.bound, space),
+            Some(of) => {
+                let otherwise = self.b.extended_member(of, name.bound, space);
+                match name.bound.strip_prefix("Item").map(str::parse::<u32>) {
+                    Some(Ok(place @ 1..)) => self.b.expr(Expr::Element {
+                        of,
+                        index: place - 1,
+                        otherwise,
+                    }),
+                    _ => otherwise,
+                }
+            }
             None => self.b.name(name.bound, space),
         };
         Some((self.b.apply(value, &name.arguments), name.identifier))
@@ -181,7 +191,7 @@ impl Walker<'_> {
         value
     }
 
-    /// An integer as an argument, where it fits the narrower types that can hold it too.
+    /// An integer as an argument or an operand, where it fits the narrower types that can hold it too.
     pub(super) fn constant(&mut self, node: Node<'_>) -> ExprId {
         let own = self.literal(node);
         let narrowest: &[&str] = match integer_value(node.text()) {
@@ -285,7 +295,10 @@ impl Walker<'_> {
             let present = self.present(left);
             return self.b.union([present, right]);
         }
-        let right = self.optional(node.field("right"));
+        let right = match node.field("right") {
+            Some(number) if number.kind() == "integer_literal" => self.constant(number),
+            other => self.optional(other),
+        };
         let is_text = |value: ExprId| matches!(self.b.facts[value], Expr::Text(_));
         if sign.text() == "+" && (is_text(left) || is_text(right)) {
             return self.b.text("");

@@ -46,8 +46,13 @@ impl<'w> Evaluator<'w> {
             return member;
         }
         let mut found = Tiers::default();
+        let mut space = space;
         if member.is_declared() {
             found.push(member.clone());
+        } else if member.exists() && space.meets(Space::DATA) && self.nominal().capitalised_members
+        {
+            // A library's `Count` that is not called is its property, and no extension method.
+            space = Space::DATA;
         }
         if self.seeks_callable_data(space) {
             let data = self.extended_member(receiver, name, Space::DATA, from);
@@ -64,6 +69,8 @@ impl<'w> Evaluator<'w> {
             Some(_) if member.exists() && matches!(member.origin, Origin::Unsure) => member,
             Some(value) => value,
             None if member.exists() => member,
+            // It may be a type parameter whose argument has been lost.
+            None if matches!(receiver, Ty::Var(var) if is_unbounded(*var)) => Value::UNSURE,
             // Any library may have extended the type.
             None => Value {
                 ty: Ty::External(Foreign {
@@ -361,6 +368,10 @@ fn extension_of(member: DeclRef<'_>) -> Option<DeclRef<'_>> {
     member
         .owner()
         .filter(|owner| owner.get().kind == DeclKind::Extension)
+}
+
+fn is_unbounded(var: DeclRef<'_>) -> bool {
+    var.get().kind == DeclKind::TypeParameter && var.get().bases.is_empty()
 }
 
 fn functions_value(functions: Vec<Callable<'_>>) -> Value<'_> {
