@@ -65,7 +65,13 @@ impl Walker<'_> {
         if is_static && !is_member {
             self.keep_to_file();
         }
-        if self.is_linked() && (is_member || !is_static) {
+        // A method that is defined in its class has no other place.
+        let is_whole = if is_member {
+            identity.is_definition
+        } else {
+            is_static
+        };
+        if self.is_linked() && !is_whole {
             let shape = if self.file_type == C_SOURCE {
                 ""
             } else {

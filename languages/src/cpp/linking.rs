@@ -95,6 +95,12 @@ impl Place {
         Key::new("c link", &[class, &self.name])
     }
 
+    /// Whether the same parameters are pointers and references, as far as both say.
+    fn has_outline_of(&self, other: &Place) -> bool {
+        let marks = |place: &Place| place.shape.matches(['*', '&']);
+        self.shape.is_empty() || other.shape.is_empty() || marks(self).eq(marks(other))
+    }
+
     fn may_define(&self, prototype: &Place) -> bool {
         let left_out = prototype.outer.strip_suffix(self.outer);
         let is_const = |place: &Place| place.shape.ends_with("const");
@@ -192,7 +198,11 @@ fn definitions_of(prototype: &Place, all: &[Place]) -> Vec<SymbolId> {
             all.iter()
                 .filter(|it| !it.is_definition && it.symbol.path == header)
         };
-        found.extend(fitting.filter(|it| beside().all(|other| other.shape != it.shape)));
+        let is_declared = |it: &Place| {
+            let mut others = all.iter().filter(|other| !other.is_definition);
+            !it.shape.is_empty() && others.any(|other| other.shape == it.shape)
+        };
+        found.extend(fitting.filter(|it| !is_declared(it) && it.has_outline_of(prototype)));
         let is_defined = |it: &Place| {
             all.iter()
                 .any(|other| other.is_definition && other.shape == it.shape)
@@ -209,9 +219,13 @@ fn definitions_of(prototype: &Place, all: &[Place]) -> Vec<SymbolId> {
         let is_test = crate::role_by_path(&path) == FileRole::Test;
         let is_apart = is_test && crate::role_by_path(&header) != FileRole::Test;
         let distance = usize::MAX - shared_folders(&path, &header);
-        let is_namesake = paths::stem(&path) == paths::stem(&header);
+        // `b.c` defines what `b.h` declares, and not what `a.h` does under the same name.
+        let is_anothers = all.iter().any(|it| {
+            let other = it.symbol.path;
+            other != header && is_header(&other) && paths::stem(&other) == paths::stem(&path)
+        }) && paths::stem(&path) != paths::stem(&header);
         (
-            (path != header, is_apart, distance, !is_namesake),
+            (path != header, is_apart, distance, is_anothers),
             place.symbol,
         )
     });

@@ -10,6 +10,7 @@
 
 mod calls;
 mod classes;
+mod constructions;
 mod declarations;
 mod declarators;
 mod expressions;

@@ -37,6 +37,7 @@ fn is_beyond_the_grammar(line: &str) -> bool {
         .strip_prefix('#')
         .is_some_and(|rest| !rest.contains("define"));
     is_conditional
+        || code.contains("(^")
         || code.contains("::") && code.contains('<')
         || words.any(|word| WORDS.contains(&word) || word != "NULL" && repair::is_macro(word))
 }

@@ -10,9 +10,15 @@ impl Code<'_> {
     /// Drops the tokens that the grammars stumble over, and that say little about names.
     pub(super) fn close_gaps(&mut self) {
         let mut kept: Vec<usize> = Vec::with_capacity(self.tokens.len());
+        let mut foreign_until = 0;
         for at in 0..self.tokens.len() {
             let (before, next) = (self.word(at.wrapping_sub(1)), self.word(at + 1));
             let is_surplus = match self.word(at) {
+                _ if at < foreign_until => true,
+                "@" if matches!(next, "interface" | "protocol" | "class" | "import") => {
+                    foreign_until = self.past_objective_c(at);
+                    true
+                }
                 // `int (Class::*member)()`
                 "::" if next == "*" => {
                     while let Some(name) = kept.pop_if(|last| self.is_qualifier(*last)) {
@@ -47,6 +53,17 @@ impl Code<'_> {
             }
         }
         self.tokens = kept.into_iter().map(|at| self.tokens[at]).collect();
+    }
+
+    /// A `.h` file may be Objective-C, whose own declarations are passed over.
+    fn past_objective_c(&self, start: usize) -> usize {
+        let mut rest = start + 1..self.tokens.len();
+        let end =
+            match self.word(start + 1) == "import" || matches!(self.word(start + 3), ";" | ",") {
+                true => rest.find(|at| self.word(*at) == ";"),
+                false => rest.find(|at| self.word(*at) == "end" && self.word(at - 1) == "@"),
+            };
+        end.map_or(self.tokens.len(), |end| end + 1)
     }
 
     fn is_qualifier(&self, at: usize) -> bool {

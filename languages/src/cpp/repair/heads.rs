@@ -74,7 +74,10 @@ impl<'s> Code<'s> {
             let is_before_use = self.is_macro(after)
                 && (self.word(after + 1) == "(" || self.starts_line(after + 1));
             let is_lone = is_apart || is_before_use || starts_declaration(next);
-            if !(ends_line && is_lone || next == "template" || next == ";" && class.is_some()) {
+            if !(ends_line && is_lone
+                || self.leads_to_template(after)
+                || next == ";" && class.is_some())
+            {
                 return None;
             }
             let end = after + usize::from(next == ";");
@@ -106,6 +109,13 @@ impl<'s> Code<'s> {
             return Some(after + 1);
         }
         Some(after)
+    }
+
+    /// Whether only macros stand between `at` and the start of a template.
+    fn leads_to_template(&self, at: usize) -> bool {
+        const MAX_MACROS: usize = 4;
+        let first = (at..at + MAX_MACROS).find(|at| !self.is_macro(*at));
+        first.is_some_and(|at| self.word(at) == "template")
     }
 
     /// Whether a macro's one argument is a function's head, as in `UNUSED(static int run(void))`.
