@@ -95,7 +95,10 @@ impl<'w> Evaluator<'w> {
         let mut has_unknown_receiver = false;
         let mut untyped = None;
         let mut doubtful = Vec::new();
-        for scope in std::iter::successors(Some(from), |scope| scope.parent()) {
+        for (passed, scope) in from.outwards().enumerate() {
+            if !self.may_pass_scope(passed) {
+                return Value::UNSURE;
+            }
             let bound = self.bound(scope, name, space, Access::Inside);
             if bound.exists() {
                 found.push(bound);
