@@ -507,8 +507,8 @@ func cook(oven: Oven, panel: Panel) {
     oven.heat(to: 200) // ! broken_call
     oven.open() // ! broken_call
     sweep() // ! broken_call
-    oven.light(for: 2)
-    panel.viewDidLoad()
+    oven.light(for: 2) // ! unedited_caller
+    panel.viewDidLoad() // ! possibly_broken
 }
 ";
     check(
