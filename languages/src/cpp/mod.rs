@@ -53,25 +53,18 @@ static CPP: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_cpp::LANG
 
 const C_SOURCE: FileType = FileType {
     language: Language::C,
-    syntax: "source",
-};
-const SOURCE: FileType = FileType {
-    language: Language::Cpp,
-    syntax: "source",
-};
-const HEADER: FileType = FileType {
-    syntax: "header",
     ..SOURCE
 };
+const SOURCE: FileType = cpp("source");
+const HEADER: FileType = cpp("header");
 /// A `.h` file, whose words tell which of the two languages it is in.
-const SHARED_HEADER: FileType = FileType {
-    syntax: "shared header",
-    ..SOURCE
-};
-const PRELUDE: FileType = FileType {
-    syntax: "prelude",
-    ..SOURCE
-};
+const SHARED_HEADER: FileType = cpp("shared header");
+const PRELUDE: FileType = cpp("prelude");
+
+const fn cpp(syntax: &'static str) -> FileType {
+    let language = Language::Cpp;
+    FileType { language, syntax }
+}
 
 /// The name that constructors are bound under, which no method can have.
 const CONSTRUCTOR: &str = "<init>";
