@@ -90,6 +90,7 @@ impl<'w> Evaluator<'w> {
             let target = one.callable.decl.target();
             target.is_none_or(|target| seen.insert(self.main_place(target)))
         });
+        self.choose_by_lifetime(&mut overloads, call);
         selection.ambiguous |= overloads.len() > 1;
         selection.callees.extend(overloads);
     }

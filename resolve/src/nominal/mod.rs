@@ -21,11 +21,13 @@ mod instantiated;
 mod labelled;
 mod read_only;
 mod subtypes;
+mod temporaries;
 mod witnesses;
 
 use rkg_graph::Passing;
 
 pub use read_only::{COPY, READ_ONLY};
+pub use temporaries::TEMPORARY;
 
 pub(crate) use self::inherited::is_private;
 use crate::calls::Call;

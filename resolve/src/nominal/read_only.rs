@@ -7,6 +7,7 @@
 
 use rkg_graph::{DeclKind, ExprId, Name};
 
+use super::TEMPORARY;
 use crate::calls::Callee;
 use crate::evaluate::Evaluator;
 use crate::ty::{Callable, Ty};
@@ -21,6 +22,7 @@ impl<'w> Evaluator<'w> {
         match &parts[..] {
             [ty, Ty::Instance(mark, _)] if is_called(*mark, COPY) => unmarked(ty),
             [ty, Ty::Instance(mark, _)] if is_called(*mark, READ_ONLY) => self.marked(ty, *mark),
+            [ty, Ty::Instance(mark, _)] if is_called(*mark, TEMPORARY) => ty.clone(),
             _ => Ty::intersection(parts),
         }
     }
