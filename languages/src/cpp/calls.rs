@@ -148,7 +148,10 @@ impl Walker<'_> {
         let call = self.b.reserve();
         let mut arguments = Vec::new();
         for node in list.into_iter().flat_map(Node::children) {
-            let value = self.optional(Some(node));
+            let mut value = self.optional(Some(node));
+            if is_temporary(node) {
+                value = self.temporary(value);
+            }
             self.b.pass(node, value, call, arguments.len());
             let is_many = node.kind() == "parameter_pack_expansion" || node.text() == "__VA_ARGS__";
             let passing = if is_many {
@@ -226,6 +229,15 @@ fn may_be_cast(function: Node<'_>, arguments: Option<Node<'_>>) -> bool {
             .first_child()
             .is_some_and(|it| it.kind() == "identifier")
         && arguments.is_some_and(|it| it.children().count() == 1)
+}
+
+/// Whether an argument of a class's type is seen to be a temporary.
+fn is_temporary(argument: Node<'_>) -> bool {
+    let is_move = |function: Node<'_>| matches!(function.text(), "std::move" | "move");
+    matches!(
+        argument.kind(),
+        "compound_literal_expression" | "binary_expression"
+    ) || argument.field("function").is_some_and(is_move)
 }
 
 /// What is called, without the brackets and the star of `(*function)(a)`.

@@ -123,6 +123,12 @@ impl Walker<'_> {
                     let declared = self.declarator(node.field("declarator"), ty);
                     parameter.name = declared.name.map(Node::name).unwrap_or_default();
                     parameter.value = declared.value_type(self);
+                    if node
+                        .field("declarator")
+                        .is_some_and(|it| it.child("&&").is_some())
+                    {
+                        parameter.value = self.temporary(parameter.value);
+                    }
                     parameter.variadic = declared.is_pack.then_some(Variadic::Positional);
                     parameter.optional = node.field("default_value").is_some();
                     self.optional(node.field("default_value"));

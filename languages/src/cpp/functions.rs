@@ -5,7 +5,7 @@ use rkg_resolve::{Nominal, READ_ONLY};
 
 use super::declarations::Prefix;
 use super::declarators::Declared;
-use super::linking::link_name;
+use super::linking::{WHOLE, link_name};
 use super::names::Path;
 use super::symbols::Identity;
 use super::types::{POINTEE, has_word, is_auto};
@@ -40,11 +40,13 @@ impl Walker<'_> {
         let suffix = format!("{suffix}{}", if is_const { " const" } else { "" });
         let shape = format!("({}){suffix}", parameters.types);
         let outer = path.outer("::");
-        let is_one_of_a_kind =
-            self.file_type == C_SOURCE || self.is_c && node.field("body").is_some();
         let identity = Identity {
             outer: &outer,
-            shape: if is_one_of_a_kind { "()" } else { &shape },
+            shape: if self.file_type == C_SOURCE {
+                "()"
+            } else {
+                &shape
+            },
             is_definition: node.kind() == "function_definition" && !is_pure(node),
         };
         let new = NewSymbol {
@@ -79,6 +81,8 @@ impl Walker<'_> {
             };
             let link_name = link_name(&self.full_path(&outer), shape);
             self.link(decl, &link_name, identity.is_definition, new.name);
+        } else if self.is_linked() && identity.is_definition {
+            self.link(decl, &link_name(WHOLE, ""), true, new.name);
         }
         if is_member && kind != SymbolKind::Constructor {
             self.b.facts[symbol].member_arity = Some(arity(&parameters.list));
@@ -187,7 +191,14 @@ impl Walker<'_> {
 
     fn declare_parameters(&mut self, parameters: &[Parameter]) {
         for parameter in parameters {
-            self.b.declare(parameter.name, parameter.value);
+            // Inside, what was given as a temporary has a name.
+            let is_marked = matches!(self.b.facts[parameter.value], Expr::Intersection(_));
+            let ty = if is_marked {
+                self.b.like(parameter.value)
+            } else {
+                parameter.value
+            };
+            self.b.declare(parameter.name, ty);
         }
     }
 

@@ -6,7 +6,7 @@
 use rkg_graph::{Expr, Key, Name};
 use rkg_resolve::{FileRef, Inclusions, Reader};
 
-use super::tables::{self, INCLUDES};
+use super::tables::{self, FOREIGN_INCLUDES, INCLUDES};
 use crate::paths;
 
 /// How many files of one translation unit are read.
@@ -15,6 +15,8 @@ const MAX_FILES: usize = 5_000;
 /// How a file comes into a translation unit. Less is surer.
 pub(super) const USUALLY: u8 = 0;
 const UNUSUALLY: u8 = 1;
+/// Only on a foreign platform.
+pub(super) const ABROAD: u8 = 2;
 
 pub(super) fn name_key(file_name: &str) -> Key {
     Key::new("c file", &[file_name])
@@ -45,31 +47,31 @@ pub(super) fn find<'w>(reader: &mut Reader<'w>, from: &str, written: &str) -> Op
 /// `file`, and all that it includes at any depth.
 pub(super) fn translation_unit<'w>(reader: &mut Reader<'w>, file: FileRef<'w>) -> Inclusions {
     let mut unit = Inclusions::default();
-    let (mut usual, mut unusual) = (vec![file], Vec::new());
+    // The files that are still to be read, by their rank.
+    let mut pending = [vec![file], Vec::new(), Vec::new()];
     while unit.len() < MAX_FILES {
-        let next = usual.pop().map(|file| (file, USUALLY));
-        let Some((file, rank)) = next.or_else(|| Some((unusual.pop()?, UNUSUALLY))) else {
+        let mut ranks = (USUALLY..).zip(&mut pending);
+        let Some((rank, file)) = ranks.find_map(|(rank, files)| Some((rank, files.pop()?))) else {
             break;
         };
         if unit.contains_key(&file.path) {
             continue;
         }
         unit.insert(file.path, rank);
-        for (written, is_usual) in includes_of(file) {
-            let included = find(reader, &file.path, &written);
-            match is_usual && rank == USUALLY {
-                true => usual.extend(included),
-                false => unusual.extend(included),
-            }
+        for (written, own_rank) in includes_of(file) {
+            pending[usize::from(rank.max(own_rank))].extend(find(reader, &file.path, &written));
         }
     }
     unit
 }
 
-fn includes_of(file: FileRef<'_>) -> impl Iterator<Item = (Name, bool)> {
-    let bindings = file.top().get().named(INCLUDES.into()).iter();
+fn includes_of(file: FileRef<'_>) -> impl Iterator<Item = (Name, u8)> {
+    let lists = [INCLUDES, FOREIGN_INCLUDES].into_iter();
+    let bindings = lists.flat_map(move |list| file.top().get().named(list.into()));
     bindings.filter_map(move |binding| match file.facts()[binding.value] {
-        Expr::Module { path, .. } => Some((path, tables::is_usual(binding))),
+        Expr::Module { path, .. } if binding.name == FOREIGN_INCLUDES => Some((path, ABROAD)),
+        Expr::Module { path, .. } if tables::is_usual(binding) => Some((path, USUALLY)),
+        Expr::Module { path, .. } => Some((path, UNUSUALLY)),
         _ => None,
     })
 }

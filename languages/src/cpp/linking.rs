@@ -10,12 +10,15 @@ use rkg_graph::{
 use rkg_resolve::{FileRef, Reader};
 
 use super::includes::shared_folders;
+use super::platforms::is_foreign_path;
 use super::rules::best;
 use super::{Walker, is_header, tables};
 use crate::paths;
 use crate::syntax::Node;
 
 const LINK: &str = "link ";
+/// The path of a definition that no other file has a part of. Its twin's prototype leads nowhere.
+pub(super) const WHOLE: &str = "!";
 /// The spaces that tell the two kinds of binding apart.
 const DEFINITION: Space = Space::FUNCTION;
 const PROTOTYPE: Space = Space::DATA;
@@ -126,12 +129,25 @@ pub(super) fn provided_keys(facts: &FileFacts) -> impl Iterator<Item = Key> {
         .into_iter()
         .flat_map(|top| &top.bindings);
     let links = bindings.filter(|binding| binding.name.starts_with(LINK));
-    links.filter_map(|binding| Some(Place::read(facts, Name::default(), binding)?.key()))
+    let places = links.filter_map(|binding| Place::read(facts, Name::default(), binding));
+    places
+        .filter(|place| place.outer != WHOLE)
+        .map(|place| place.key())
 }
 
 fn places_in(file: FileRef<'_>, name: Name) -> impl Iterator<Item = Place> {
     let bindings = file.top().get().named(bound_name(name)).iter();
     bindings.filter_map(move |binding| Place::read(file.facts(), file.path, binding))
+}
+
+/// Whether `file` has prototypes of a global function, and no file its definition.
+pub(super) fn is_undefined(reader: &mut Reader<'_>, file: FileRef<'_>, name: Name) -> bool {
+    let Some(own) = places_in(file, name).find(|place| place.outer.is_empty()) else {
+        return false;
+    };
+    let files = reader.providers(own.key());
+    let mut places = files.into_iter().flat_map(|file| places_in(file, name));
+    !places.any(|it| it.is_definition && it.outer.is_empty() && !is_foreign_path(&it.symbol.path))
 }
 
 pub(super) fn main_place(reader: &mut Reader<'_>, symbol: SymbolId) -> Option<SymbolId> {
@@ -144,7 +160,7 @@ pub(super) fn main_place(reader: &mut Reader<'_>, symbol: SymbolId) -> Option<Sy
     let own = own.max_by_key(|place| place.is_definition)?;
 
     let paths = reader.provider_paths(own.key());
-    if paths.len() == 1 && own.is_definition || paths.len() > MAX_FILES {
+    if paths.len() <= 1 && own.is_definition || paths.len() > MAX_FILES {
         return None;
     }
     let files = paths.iter().filter_map(|path| reader.file(path));

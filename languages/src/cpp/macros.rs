@@ -11,7 +11,7 @@ use super::Walker;
 use super::names::VALUE;
 use super::rules::ANYWHERE;
 use super::symbols::Identity;
-use super::tables::INCLUDES;
+use super::tables::{FOREIGN_INCLUDES, INCLUDES};
 use crate::builder::NewSymbol;
 use crate::syntax::{Node, Tree};
 
@@ -45,13 +45,12 @@ impl Walker<'_> {
         self.b
             .named_site(SiteKind::Import, module, path, name.into());
         let exposure = self.exposure(path);
-        (self.b).bind(
-            ScopeId::FILE,
-            INCLUDES.into(),
-            Space::TYPE,
-            module,
-            exposure,
-        );
+        let list = if self.is_foreign(path) {
+            FOREIGN_INCLUDES
+        } else {
+            INCLUDES
+        };
+        (self.b).bind(ScopeId::FILE, list.into(), Space::TYPE, module, exposure);
     }
 
     fn definition(&mut self, node: Node<'_>) {
@@ -99,9 +98,11 @@ impl Walker<'_> {
     fn bind_macro(&mut self, decl: DeclId, name: Node<'_>, other: Option<Node<'_>>) {
         let (mut value, mut space) = (self.b.expr(Expr::Decl(decl)), Space::MACRO);
         if let Some(other) = other {
-            let meant = self
-                .b
-                .lookup(other.text().trim().into(), VALUE.with(Space::TYPE));
+            let (meant, anything) = (other.text().trim().into(), VALUE.with(Space::TYPE));
+            let meant = match self.is_foreign(name) {
+                true => self.foreign_name(meant, anything),
+                false => self.b.lookup(meant, anything),
+            };
             (value, space) = (self.b.union([value, meant]), space.with(Space::TYPE));
         }
         match self.repaired.undefined.contains(&name.name()) {

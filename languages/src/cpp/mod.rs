@@ -20,6 +20,7 @@ mod linking;
 mod macros;
 mod names;
 mod namespaces;
+mod platforms;
 mod problems;
 mod repair;
 mod rules;
@@ -113,7 +114,8 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
     let is_c = file_type == C_SOURCE || file_type == SHARED_HEADER && !repair::has_cpp_words(text);
     let repaired = repair::repair(text, is_c);
     let directives = Tree::parse_repaired(grammar(is_c), text, &repaired.directives);
-    let mut code = parse(text, &repaired, is_c);
+    let (mut code, is_c) = parse(text, &repaired, is_c);
+    let is_c = is_c || file_type == C_SOURCE;
     if let Ok(tree) = &mut code {
         tree.error_line = problems::first_fault(tree, text, &repaired);
     }
@@ -127,6 +129,7 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
             at: Surroundings::FILE,
             returns: Vec::new(),
             tables: FxHashMap::default(),
+            foreign_scopes: FxHashMap::default(),
             twins: FxHashMap::default(),
         };
         walker.open_file();
@@ -142,13 +145,17 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
 }
 
 /// Each grammar reads some C that the other cannot, and a header may be C++ without a word of it.
-fn parse<'s>(text: &'s str, repaired: &Repaired, is_c: bool) -> Result<Tree<'s>, Problem> {
-    let first = Tree::parse_repaired(grammar(is_c), text, &repaired.code)?;
-    if !is_c || first.error_line.is_none() {
-        return Ok(first);
+/// Also gives whether the tree is C's.
+fn parse<'s>(text: &'s str, repaired: &Repaired, is_c: bool) -> (Result<Tree<'s>, Problem>, bool) {
+    let first = Tree::parse_repaired(grammar(is_c), text, &repaired.code);
+    if is_c
+        && first.as_ref().is_ok_and(|tree| tree.error_line.is_some())
+        && let Ok(second) = Tree::parse_repaired(&CPP, text, &repaired.code)
+        && second.error_line.is_none()
+    {
+        return (Ok(second), false);
     }
-    let second = Tree::parse_repaired(&CPP, text, &repaired.code).ok();
-    Ok(second.filter(|it| it.error_line.is_none()).unwrap_or(first))
+    (first, is_c)
 }
 
 struct Walker<'s> {
@@ -162,6 +169,8 @@ struct Walker<'s> {
     returns: Vec<ExprId>,
     /// By the path of their namespace.
     tables: FxHashMap<Name, ScopeId>,
+    /// For a scope, the one inside it in which foreign code looks names up.
+    foreign_scopes: FxHashMap<ScopeId, ScopeId>,
     /// The symbols that a later declaration may be one more place of, by their full names.
     twins: FxHashMap<(SymbolIndex, String), symbols::Twin>,
 }

@@ -135,6 +135,9 @@ impl Walker<'_> {
                 self.b.first_of(&[ours, other])
             }
             Some(outer) => self.b.member(outer, name, space),
+            None if space.meets(Space::DATA) && self.is_foreign(path.last) => {
+                self.foreign_name(name, space)
+            }
             None if space.meets(Space::DATA) => self.b.name(name, space),
             None => self.b.lookup(name, space),
         };

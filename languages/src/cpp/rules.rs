@@ -15,6 +15,7 @@ use rkg_resolve::{
     SourceFile,
 };
 
+use super::platforms::{FOREIGN, is_foreign_path};
 use super::tables::{self, USING};
 use super::{includes, is_header, joined, linking};
 use crate::{paths, prelude};
@@ -111,7 +112,7 @@ impl Rules for CppRules {
         if found.is_empty() && reach.starts_with(ANYWHERE) && module.parts.is_empty() {
             found = other_tables(reader, namespace, name);
         }
-        if found.is_empty() {
+        if found.is_empty() && namespace != FOREIGN {
             found = included_tables(reader, namespace, USING.into());
         }
         found
@@ -158,6 +159,36 @@ fn namespace<'w>(place: Name) -> Located<'w> {
 
 /// The tables that bind `name` in the translation unit. Those of a usual build displace the rest.
 fn included_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> Vec<ScopeRef<'w>> {
+    if !namespace.is_empty() && namespace != FOREIGN {
+        return best(ranked_tables(reader, namespace, name));
+    }
+    let origin = reader.origin();
+    let (mut abroad, mut home): (Vec<_>, Vec<_>) = (ranked_tables(reader, "", name).into_iter())
+        .partition(|((rank, _), table)| *rank == includes::ABROAD && !binds_type(*table, name));
+    // C has no overloads, so what the file itself has is what its headers speak of.
+    let is_own = |(rank, table): &Ranked<'w>| *rank == USUAL && table.file == origin;
+    if origin.language == Language::C && namespace.is_empty() && home.iter().any(is_own) {
+        home.retain(is_own);
+    }
+    let is_foreign = namespace == FOREIGN || is_foreign_path(&origin.path);
+    if is_foreign && (namespace == FOREIGN || !home.iter().any(is_own)) {
+        abroad.extend(ranked_tables(reader, FOREIGN, name));
+        if namespace == FOREIGN || !abroad.is_empty() {
+            return best(abroad);
+        }
+    }
+    // A stand-in for the library's function is there for the platforms that lack it.
+    if is_in_prelude(name) {
+        home.retain(|(rank, table)| *rank == USUAL && !only_declares(reader, *table, name));
+    }
+    best(home)
+}
+
+/// A table, after how its file is included and whether its bindings of a name are all unusual.
+type Ranked<'w> = ((u8, bool), ScopeRef<'w>);
+const USUAL: (u8, bool) = (includes::USUALLY, false);
+
+fn ranked_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> Vec<Ranked<'w>> {
     let providers = reader.provider_paths(name_key(namespace, &name));
     if providers.is_empty() {
         return Vec::new();
@@ -169,19 +200,28 @@ fn included_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> 
         let is_usual = table.get().named(name).iter().any(tables::is_usual);
         Some(((rank, !is_usual), table))
     });
-    let mut ranked: Vec<_> = ranked.collect();
-    // A stand-in for the library's function is there for the platforms that lack it.
-    if namespace.is_empty() && is_in_prelude(name) {
-        ranked.retain(|(rank, _)| *rank == (includes::USUALLY, false));
-    }
-    best(ranked)
+    ranked.collect()
+}
+
+fn binds_type(table: ScopeRef<'_>, name: Name) -> bool {
+    (table.get().named(name).iter()).any(|binding| binding.space == Space::TYPE)
+}
+
+/// Whether a table has only a prototype of the name, which the repository does not define.
+fn only_declares(reader: &mut Reader<'_>, table: ScopeRef<'_>, name: Name) -> bool {
+    let mut bindings = table.get().named(name).iter();
+    bindings.all(|it| it.space == Space::FUNCTION)
+        && linking::is_undefined(reader, table.file, name)
 }
 
 /// The nearest tables that bind `name` for other files to use. That of a source file counts
 /// for its types, or if its own header is included.
 fn other_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> Vec<ScopeRef<'w>> {
     let from = reader.origin().path;
-    let providers = reader.provider_paths(name_key(namespace, &name));
+    let mut providers = reader.provider_paths(name_key(namespace, &name));
+    let unit = reader.inclusions(includes::translation_unit);
+    let is_foreign = is_foreign_path(&from);
+    providers.retain(|path| !unit.contains_key(path) && (is_foreign || !is_foreign_path(path)));
     let ranked = providers.iter().map(|path| {
         let distance = usize::MAX - includes::shared_folders(path, &from);
         ((!is_header(path), distance), path)
@@ -191,7 +231,6 @@ fn other_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> Vec
         .filter_map(|path| table_in(reader, path, namespace))
         .collect();
     // Its header may declare the name by a macro.
-    let unit = reader.inclusions(includes::translation_unit);
     let has_own_header = |source: &str| {
         let stem = source.rsplit_once('.').map_or(source, |(stem, _)| stem);
         unit.contains_key(&Name::from(&format!("{stem}.h")))

@@ -9,10 +9,12 @@ use rkg_graph::{
 };
 use rustc_hash::FxHashSet;
 
+use super::platforms::FOREIGN;
 use super::{Home, PRELUDE, Walker};
 use crate::syntax::Node;
 
 pub(super) const INCLUDES: &str = "# include";
+pub(super) const FOREIGN_INCLUDES: &str = "# include foreign";
 /// Bound in a table that has a using-directive.
 pub(super) const USING: &str = "using namespace";
 /// The space of a name that a using-declaration brings in.
@@ -83,6 +85,11 @@ impl Walker<'_> {
         // A bare name reaches a table or a class through a glob, where it meets the overloads that
         // other files declare, and the type arguments of the receiver.
         let (scope, inside) = match self.at.home {
+            Home::Namespace
+                if self.namespace().is_empty() && space != Space::TYPE && self.is_foreign(at) =>
+            {
+                (self.table(FOREIGN.into()), false)
+            }
             Home::Namespace => (self.table(self.namespace()), self.file_type == PRELUDE),
             Home::Class(class) => match self.b.facts[class].members {
                 Some(members) => (members, space == Space::TYPE),
@@ -137,7 +144,7 @@ impl Walker<'_> {
             }
             let mut bindings = std::mem::take(&mut facts[scope].bindings);
             let meaning = |binding: &Binding| match decl_of(facts, binding.value) {
-                Some(decl) if binding.space == Space::FUNCTION => {
+                Some(decl) if binding.space == Space::FUNCTION && !self.is_c => {
                     Meaning::Overload(facts[decl].symbol)
                 }
                 _ if binding.space.meets(Space::MACRO) => Meaning::Of(Space::MACRO),

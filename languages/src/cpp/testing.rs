@@ -30,8 +30,9 @@ impl<'t> Head<'t> {
             |it: &&Node<'_>| it.kind().ends_with("identifier") || it.kind() == "template_function";
         let is_title = |it: &&Node<'_>| it.kind().contains("string");
         let parts = || word.split('_');
-        let is_test = parts().any(|part| matches!(part, "TEST" | "SCENARIO"));
-        let has_fixture = matches!(parts().next_back(), Some("F" | "P" | "METHOD" | "FIXTURE"))
+        let is_test = parts().any(|part| part.ends_with("TEST") || part == "SCENARIO");
+        let has_fixture = matches!(parts().next_back(), Some("F" | "P" | "METHOD"))
+            || word.contains("FIXTURE")
             || word == "TYPED_TEST";
         let mut head = Head {
             kind: if is_test {

@@ -1,7 +1,7 @@
 //! Types, and the parameters and arguments of templates.
 
 use rkg_graph::{Exposure, Expr, ExprId, SiteKind, Space};
-use rkg_resolve::{COPY, READ_ONLY};
+use rkg_resolve::{COPY, READ_ONLY, TEMPORARY};
 
 use super::Walker;
 use super::declarations::Prefix;
@@ -38,6 +38,10 @@ impl Walker<'_> {
     pub(super) fn copied(&mut self, value: ExprId) -> ExprId {
         let ty = self.b.like(value);
         self.marked(ty, COPY)
+    }
+
+    pub(super) fn temporary(&mut self, ty: ExprId) -> ExprId {
+        self.marked(ty, TEMPORARY)
     }
 
     fn marked(&mut self, ty: ExprId, mark: &str) -> ExprId {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::conditions::Macros;
+use super::conditions::{Macros, Platform};
 use super::lexer::{self, Kind, Token};
 use super::{Code, Repaired, blank, words};
 
@@ -14,6 +14,7 @@ struct Branch {
     first: usize,
     start: usize,
     is_usual: bool,
+    platform: Platform,
     /// `#if 0`, which is a way to write a comment.
     is_dead: bool,
 }
@@ -48,6 +49,7 @@ impl Code<'_> {
                 first: self.tokens.len(),
                 start: token.end,
                 is_usual,
+                platform: Platform::of(&words),
                 is_dead: matches!(words[..], [_, "0"]),
             };
             match (&words[..], open.last_mut()) {
@@ -94,6 +96,11 @@ impl Code<'_> {
         for (index, (branch, (last, end))) in branches.iter().zip(ends).enumerate() {
             if Some(index) != usual {
                 self.unusual.push(branch.start..end);
+                let is_for_us =
+                    |usual: usize| usual < index && branches[usual].platform == Platform::Ours;
+                if branch.platform == Platform::Foreign || usual.is_some_and(is_for_us) {
+                    self.foreign.push(branch.start..end);
+                }
             }
             if branch.is_dead {
                 let place = |offset| directives.partition_point(|one| one.start < offset);

@@ -5,6 +5,8 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::cpp::platforms::is_foreign_macro;
+
 const MAX_NESTING: usize = 32;
 
 pub(super) struct Macros<'s> {
@@ -66,6 +68,39 @@ impl Macros<'_> {
             _ => {
                 is_feature || is_standard || PLATFORM.contains(&name) || self.defined.contains(name)
             }
+        }
+    }
+}
+
+/// Which platforms a condition is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Platform {
+    /// It holds on Linux, whatever the options.
+    Ours,
+    /// It holds only on others.
+    Foreign,
+    Any,
+}
+
+impl Platform {
+    pub fn of(words: &[&str]) -> Platform {
+        let is_denied = |words: &[&str], at: usize| {
+            let mut before = words[..at].iter().rev();
+            let mark = before.find(|word| !matches!(**word, "defined" | "("));
+            matches!(mark, Some(&("!" | "ifndef" | "elifndef")))
+        };
+        let names_foreign = |words: &[&str], denied: bool| {
+            (0..words.len()).any(|at| is_foreign_macro(words[at]) && is_denied(words, at) == denied)
+        };
+        let names_linux =
+            (0..words.len()).any(|at| words[at] == "__linux__" && !is_denied(words, at));
+        let either = split(words, "|");
+        if !either.is_empty() && either.iter().all(|part| names_foreign(part, false)) {
+            Platform::Foreign
+        } else if !words.contains(&"&") && (names_linux || names_foreign(words, true)) {
+            Platform::Ours
+        } else {
+            Platform::Any
         }
     }
 }

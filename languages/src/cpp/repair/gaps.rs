@@ -37,6 +37,9 @@ impl Code<'_> {
                 // `enable_if_t<true>* = nullptr`
                 "*" | "&" => next == "=" && !self.touches_next(at) && before != "operator",
                 "const" => before == "new",
+                word if word.ends_with("_const") && self.is(at + 1, Kind::Word) => {
+                    self.is(at + 2, Kind::Word) || self.word(at + 2) == "*"
+                }
                 "typename" => {
                     matches!(before, "(" | "return") || before == "," && self.is_called(at + 1)
                 }

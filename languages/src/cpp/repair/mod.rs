@@ -40,12 +40,17 @@ pub(super) struct Repaired {
     pub is_balanced: bool,
     /// The sides of `#if` that a usual build leaves out. Sorted, and apart.
     unusual: Vec<Range<usize>>,
+    /// Those of them that are for another platform.
+    foreign: Vec<Range<usize>>,
 }
 
 impl Repaired {
     pub fn is_usual(&self, offset: usize) -> bool {
-        let next = self.unusual.partition_point(|side| side.end <= offset);
-        (self.unusual.get(next)).is_none_or(|side| offset < side.start)
+        !covers(&self.unusual, offset)
+    }
+
+    pub fn is_foreign(&self, offset: usize) -> bool {
+        covers(&self.foreign, offset)
     }
 }
 
@@ -58,6 +63,7 @@ pub(super) fn repair(text: &str, is_c: bool) -> Repaired {
         closers: Vec::new(),
         uses: Vec::new(),
         unusual: Vec::new(),
+        foreign: Vec::new(),
         own_macros: FxHashSet::default(),
     };
     let mut repaired = Repaired::default();
@@ -67,10 +73,16 @@ pub(super) fn repair(text: &str, is_c: bool) -> Repaired {
     code.declarations(0..code.tokens.len(), None, 0);
 
     repaired.unusual = merged(std::mem::take(&mut code.unusual));
+    repaired.foreign = merged(std::mem::take(&mut code.foreign));
     code.cut_uses(&mut repaired);
     repaired.code = code.bytes.clone();
     code.write_directives(&found, &mut repaired);
     repaired
+}
+
+fn covers(sides: &[Range<usize>], offset: usize) -> bool {
+    let next = sides.partition_point(|side| side.end <= offset);
+    sides.get(next).is_some_and(|side| side.start <= offset)
 }
 
 fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
@@ -89,6 +101,7 @@ struct Code<'s> {
     closers: Vec<usize>,
     uses: Vec<Use>,
     unusual: Vec<Range<usize>>,
+    foreign: Vec<Range<usize>>,
     /// Those with parameters that the file defines, and whose spelling does not tell.
     own_macros: FxHashSet<&'s str>,
 }
