@@ -20,7 +20,7 @@ mod repair;
 mod statements;
 mod types;
 
-use rkg_graph::{DeclId, Exposure, ExprId, FileFacts, Language, Name, Parameter, ScopeId};
+use rkg_graph::{DeclId, Exposure, Expr, ExprId, FileFacts, Language, Name, Parameter, ScopeId};
 use rustc_hash::FxHashSet;
 
 use crate::builder::{self, Builder, Place};
@@ -75,6 +75,7 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
             classes: Vec::new(),
             constructor_parameters: Vec::new(),
             receiver: None,
+            narrowed_in: None,
             expected_result: ExprId::UNKNOWN,
         };
         walker.file(root);
@@ -97,6 +98,8 @@ struct Walker {
     constructor_parameters: Vec<(Parameter, ExprId)>,
     /// The value that `this` had when it was last made an implicit receiver.
     receiver: Option<ExprId>,
+    /// The scope that was last opened for what a test has shown about `this`.
+    narrowed_in: Option<ScopeId>,
     /// The declared result of the innermost function.
     expected_result: ExprId,
 }
@@ -144,6 +147,7 @@ impl Walker {
     fn enter_receiver(&mut self, value: ExprId, label: Name) {
         self.b.declare(THIS.into(), value);
         self.b.declare(labelled_this(label), value);
+        self.narrowed_in = None;
         self.follow_receiver();
     }
 
@@ -152,8 +156,14 @@ impl Walker {
         let this = self.b.flow.value(Place::Name(THIS.into()));
         if let Some(value) = this.filter(|_| this != self.receiver) {
             self.receiver = this;
+            // What a later test shows takes the place of the earlier, so scopes do not pile up.
+            if self.narrowed_in == Some(self.b.scope) {
+                self.b.scope = self.b.facts[self.b.scope].parent.unwrap_or(self.b.scope);
+            }
             self.b.enter_scope();
             self.b.glob(value, Exposure::LOCAL);
+            let is_narrowed = matches!(self.b.facts[value], Expr::Narrow { .. });
+            self.narrowed_in = is_narrowed.then_some(self.b.scope);
         }
     }
 }

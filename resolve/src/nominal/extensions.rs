@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use rkg_graph::{DeclKind, Name, Space};
 
+use super::tiers::{Tiers, functions_value};
 use super::{Fit, Ranking};
 use crate::ScopeRef;
 use crate::calls::{Callee, Route};
@@ -375,64 +376,4 @@ fn extension_of(member: DeclRef<'_>) -> Option<DeclRef<'_>> {
 
 fn is_unbounded(var: DeclRef<'_>) -> bool {
     var.get().kind == DeclKind::TypeParameter && var.get().bases.is_empty()
-}
-
-fn functions_value(functions: Vec<Callable<'_>>) -> Value<'_> {
-    Value {
-        origin: Origin::Decls(functions.iter().map(|one| one.decl).collect()),
-        ty: Ty::Function(functions.into()),
-    }
-}
-
-/// What a name means, from the nearest meaning outwards.
-#[derive(Default)]
-struct Tiers<'w> {
-    functions: Vec<Callable<'w>>,
-    /// The nearest meaning, if it is not a function. It hides all others.
-    other: Option<Value<'w>>,
-    /// The data that is called, if all the functions are ways of calling it.
-    only_data: Option<Value<'w>>,
-}
-
-impl<'w> Tiers<'w> {
-    fn push(&mut self, value: Value<'w>) {
-        let is_function = |decl: &DeclRef<'w>| decl.get().kind == DeclKind::Function;
-        match &value.ty {
-            _ if self.is_closed() => {}
-            Ty::Function(overloads) if value.decls().iter().any(is_function) => self.add(overloads),
-            _ if self.is_empty() => self.other = Some(value),
-            _ => {}
-        }
-    }
-
-    fn add(&mut self, overloads: &[Callable<'w>]) {
-        let tiers = self.functions.iter().map(|one| one.tier + 1);
-        let first = tiers.max().unwrap_or_default();
-        let nearer = self.functions.len();
-        for overload in overloads {
-            let mut known = self.functions[..nearer].iter();
-            if !known.any(|one| one.decl == overload.decl) {
-                self.only_data = None;
-                self.functions.push(Callable {
-                    tier: first + overload.tier,
-                    ..overload.clone()
-                });
-            }
-        }
-    }
-
-    fn is_empty(&self) -> bool {
-        self.functions.is_empty() && self.other.is_none()
-    }
-
-    fn is_closed(&self) -> bool {
-        self.other.is_some()
-    }
-
-    fn into_value(self) -> Option<Value<'w>> {
-        let has_functions = !self.functions.is_empty();
-        self.other
-            .or(self.only_data)
-            .or_else(|| has_functions.then(|| functions_value(self.functions)))
-    }
 }

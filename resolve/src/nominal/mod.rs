@@ -22,6 +22,7 @@ mod labelled;
 mod read_only;
 mod subtypes;
 mod temporaries;
+mod tiers;
 mod witnesses;
 
 use rkg_graph::Passing;
