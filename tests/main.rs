@@ -23,6 +23,7 @@ mod mcp;
 mod mojo;
 mod notebooks;
 mod packs;
+mod places;
 mod queries;
 mod review;
 #[cfg(target_os = "linux")]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Mcp, Scratch};
+use crate::support::{Mcp, Scratch, assert_holds};
 
 /// In every output, attachment and piece of metadata.
 const OUTPUT: &str = "zanzibar";
@@ -53,13 +53,6 @@ fn study() -> Scratch {
     ]);
     scratch.commit("Study the sales");
     scratch
-}
-
-#[track_caller]
-fn assert_holds(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "no `{part}` in\n{text}");
-    }
 }
 
 #[test]

@@ -205,6 +205,13 @@ fn only_text(result: &CallToolResult) -> String {
     result.content[0].as_text().unwrap().text.clone()
 }
 
+#[track_caller]
+pub fn assert_holds(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in\n{text}");
+    }
+}
+
 /// The o200k tokens of a text.
 pub fn tokens(text: &str) -> usize {
     bpe_openai::o200k_base().count(text)

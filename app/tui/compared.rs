@@ -24,9 +24,9 @@ pub enum Era {
 
 impl Era {
     pub fn of(change: &Change) -> Era {
-        match change.change {
-            ChangeKind::Removed => Era::Base,
-            _ => Era::New,
+        match change.is_gone() {
+            true => Era::Base,
+            false => Era::New,
         }
     }
 }

@@ -30,9 +30,13 @@ impl Place {
     }
 
     pub fn of(target: &Target) -> Place {
+        let symbol = &target.symbol;
         Place {
-            label: target.symbol.label(),
-            extent: from_zero(target.symbol.start_line)..target.symbol.end_line as usize,
+            label: symbol.label(),
+            extent: match target.path == symbol.path {
+                true => from_zero(symbol.start_line)..symbol.end_line as usize,
+                false => 0..0,
+            },
             ..Place::in_file(target.era, target.path, target.line)
         }
     }

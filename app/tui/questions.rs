@@ -108,6 +108,8 @@ impl Question {
 pub enum Side {
     Callers,
     Callees,
+    /// Its places in other files.
+    Places,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -135,6 +137,7 @@ pub struct Branch {
     pub external: Vec<Name>,
     /// The names of the calls that could not be followed.
     pub unknown: Vec<Name>,
+    pub places: Vec<Symbol>,
 }
 
 impl Branch {
@@ -175,6 +178,14 @@ impl Branch {
                     }
                 }
                 (Side::Callers, None) => of_links(view.callers(id.symbol, listing)?.callers),
+                (Side::Places, _) => {
+                    let places = view.other_places(id.symbol)?;
+                    Branch {
+                        total: places.len(),
+                        places,
+                        ..Branch::default()
+                    }
+                }
                 (Side::Callees, _) => {
                     let callees = view.callees(id.symbol, listing)?;
                     Branch {

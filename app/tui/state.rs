@@ -352,7 +352,7 @@ impl State {
         let compared = self.changes.compared.as_ref();
         let change = compared.and_then(|compared| compared.change_to(symbol.id, era));
         self.subject = Some(Subject {
-            graph: Graph::new(symbol.id, era, change.is_some()),
+            graph: Graph::new(&symbol, era, change.is_some()),
             impact: Impact::new(era, self.tab == Pane::Changes),
             symbol,
             era,

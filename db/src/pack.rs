@@ -85,7 +85,12 @@ impl PackedEdges {
     ) -> Result<PackedEdges> {
         let mut lookups: Vec<Lookup> = reads.iter().copied().map(Lookup::Reads).collect();
         for edge in edges {
-            if let Some(target) = edge.target {
+            if edge.kind == EdgeKind::PartOf {
+                let main = edge
+                    .target
+                    .map(|main| Lookup::PartOfFile(main.path.as_str()));
+                lookups.extend(main.into_iter().chain([Lookup::PartOfAny]));
+            } else if let Some(target) = edge.target {
                 lookups.push(Lookup::Targets(target));
                 lookups.push(Lookup::TargetsFile(target.path.as_str()));
             } else if edge.certainty == Certainty::Possible && edge.kind != EdgeKind::Mentions {

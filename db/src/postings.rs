@@ -32,6 +32,10 @@ pub enum Lookup<'a> {
     Mentions(&'a str),
     /// Has a wire to or from this symbol, and is not the symbol's own file.
     Wires(SymbolId),
+    /// Has a lesser place of a symbol whose main one is in this file.
+    PartOfFile(&'a str),
+    /// Has a lesser place of any symbol.
+    PartOfAny,
 }
 
 /// The top bits of a term, which keep the terms of one kind of lookup together in the table.
@@ -47,6 +51,7 @@ pub(crate) enum Topic {
     Decorates,
     Mentions,
     Wires,
+    PartOf,
 }
 
 const HASH_BITS: u32 = 58;
@@ -89,6 +94,8 @@ impl<'a> Lookup<'a> {
             Lookup::Decorates(name) => Topic::Decorates.term(last(name)),
             Lookup::Mentions(name) => Topic::Mentions.term(last(name)),
             Lookup::Wires(id) => Topic::Wires.term(hash(&[&id.path, &id.qualified])),
+            Lookup::PartOfFile(path) => Topic::PartOf.term(hash(&[path])),
+            Lookup::PartOfAny => Topic::PartOf.term(0),
         }
     }
 }

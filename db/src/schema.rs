@@ -15,7 +15,7 @@ use crate::postings::Holders;
 use crate::{File, FileId, Stamp, StoredFile, Term};
 
 /// Raise this when a table, a section or a term changes its form, or bytes become other text.
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 
 const TABLES: &str = "
     CREATE TABLE files (

@@ -28,6 +28,8 @@ pub struct SymbolFacts {
     pub member_arity: Option<Arity>,
     /// Test code in a file that is not itself a test, as under `#[cfg(test)]`.
     pub test_only: bool,
+    /// This file only says that it exists, as a prototype does, and another may define it.
+    pub is_only_declared: bool,
 }
 
 index_type! {

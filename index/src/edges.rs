@@ -3,6 +3,8 @@
 //! A possible edge is stored by name alone and meets its candidates here, so declaring a method
 //! never sends the files that might call it back to the resolver. One that has no candidate is
 //! shown as unknown.
+//!
+//! A target is always a symbol's main [place](crate::places), and `from` the place that has the site.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock};
@@ -68,20 +70,44 @@ impl Snapshot {
             .map(drop)
     }
 
-    /// The edges whose innermost symbol is `id`: not those of the symbols inside it.
+    /// The edges whose innermost symbol is any place of `id`: not those of the symbols inside it.
     pub fn edges_from(&self, id: SymbolId) -> Result<Vec<Link>> {
-        self.select(
-            self.store.file(&id.path).as_slice(),
-            Among::From(id),
-            |_| true,
-        )
+        self.of_places(id, |place| {
+            let file = self.store.file(&place.path);
+            self.select(file.as_slice(), Among::From(place), |_| true)
+        })
     }
 
-    /// The edges of every kind whose `target` is `id`.
+    /// The edges of every kind that lead to any place of `id`.
     pub fn edges_into(&self, id: SymbolId) -> Result<Vec<Link>> {
-        self.look_up(Lookup::Targets(id), Among::Into(id), |edge| {
-            edge.target == Some(id)
+        self.of_places(id, |place| {
+            self.look_up(Lookup::Targets(place), Among::Into(place), |edge| {
+                edge.target == Some(place)
+            })
         })
+    }
+
+    /// The edges that join a file's lesser places to their main ones. No other list has them.
+    pub fn edges_between_places(&self, path: &str) -> Result<Vec<Link>> {
+        let edges = self.store.file(path).map(|it| self.stored_edges(it));
+        let edges = edges.transpose()?.unwrap_or_default().iter().copied();
+        Ok(edges.filter(|edge| edge.kind == EdgeKind::PartOf).collect())
+    }
+
+    fn of_places(
+        &self,
+        id: SymbolId,
+        edges_of: impl Fn(SymbolId) -> Result<Vec<Link>>,
+    ) -> Result<Vec<Link>> {
+        let mut edges = edges_of(id)?;
+        if self.has_places()? {
+            for place in self.places_of(id)?.into_iter().skip(1) {
+                edges.extend(edges_of(place)?);
+            }
+            edges.sort_by_key(|edge| (edge.from.path, edge.line, edge.column));
+            edges.dedup();
+        }
+        Ok(edges)
     }
 
     /// The edges whose `target` is in this file, its own among them.
@@ -93,12 +119,16 @@ impl Snapshot {
 
     /// The possible edges without a target that have `symbol` as a candidate.
     pub fn possible_edges_into(&self, symbol: &Symbol) -> Result<Vec<Link>> {
-        if symbol.member_arity.is_none() {
+        let mut places = vec![symbol];
+        for place in self.places_of(symbol.id)?.into_iter().skip(1) {
+            places.extend(self.symbol(place)?);
+        }
+        if places.iter().all(|place| place.member_arity.is_none()) {
             return Ok(Vec::new());
         }
         let among = Among::Written(symbol.name);
         self.look_up(Lookup::Possibly(&symbol.name), among, |edge| {
-            is_open(edge) && self.fits(symbol, edge)
+            is_open(edge) && places.iter().any(|place| self.fits(place, edge))
         })
     }
 
@@ -106,7 +136,8 @@ impl Snapshot {
     pub fn files_using(&self, symbol: &Symbol) -> Result<usize> {
         let count = |lookup: Lookup<'_>| self.store.holders(lookup.term()).map(|it| it.len());
         let possible = symbol.member_arity.map(|_| Lookup::Possibly(&symbol.name));
-        Ok(count(Lookup::Targets(symbol.id))? + possible.map_or(Ok(0), count)?)
+        let places = self.places_of(symbol.id)?.into_iter().map(Lookup::Targets);
+        places.chain(possible).map(count).sum()
     }
 
     /// What an edge may lead to: its target, or else the members that fit a possible edge.
@@ -120,6 +151,7 @@ impl Snapshot {
                 let symbols = self.named_in(stored, edge.name)?;
                 found.extend(symbols.filter(|symbol| self.fits(symbol, edge)));
             }
+            found = self.as_wholes(found)?;
         }
         Ok(found)
     }
@@ -185,14 +217,24 @@ impl Snapshot {
         // Handing work to another thread costs more than unpacking a few files.
         let by_file = files.par_iter().with_min_len(8).map(|stored| {
             let edges = self.unpacked(stored)?;
-            let edges = edges.among(among).filter(|edge| wanted(edge));
-            edges.map(|&edge| self.as_shown(edge)).collect()
+            let edges = edges.among(among);
+            let edges = edges.filter(|edge| edge.kind != EdgeKind::PartOf && wanted(edge));
+            let mut shown: Vec<_> = edges.map(|&it| self.as_shown(it)).collect::<Result<_>>()?;
+            // A site may lead to several places of one symbol.
+            if self.has_places()? {
+                shown.dedup();
+            }
+            Ok(shown)
         });
         Ok(by_file.collect::<Result<Vec<Vec<Link>>>>()?.concat())
     }
 
     pub(crate) fn wires_in(&self, stored: &StoredFile) -> Result<&[Wire]> {
         Ok(&self.unpacked(stored)?.wires)
+    }
+
+    pub(crate) fn stored_edges(&self, stored: &StoredFile) -> Result<&[Link]> {
+        Ok(&self.unpacked(stored)?.list)
     }
 
     fn unpacked(&self, stored: &StoredFile) -> Result<&FileLinks> {
@@ -210,6 +252,7 @@ impl Snapshot {
         if is_open(&edge) && !self.has_candidate(&edge)? {
             edge.certainty = Certainty::Unknown;
         }
+        edge.target = edge.target.map(|id| self.main_of(id)).transpose()?;
         Ok(edge)
     }
 

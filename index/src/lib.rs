@@ -17,6 +17,7 @@ mod index;
 mod lazy;
 mod listing;
 mod options;
+mod places;
 mod positions;
 mod records;
 mod root;
@@ -37,8 +38,8 @@ pub use diff::{ChangedFile, Comparison, Content, End, Head, Hunk, diff_lines};
 pub use index::Index;
 pub use options::Options;
 pub use records::{
-    CallCounts, Counts, DatabaseStatus, Phase, Progress, Revision, SearchHit, Skipped, Symbol,
-    SymbolRow, Update,
+    CallCounts, Counts, DatabaseStatus, Phase, Place, Progress, Revision, SearchHit, Skipped,
+    Symbol, SymbolRow, Update,
 };
 pub use rkg_db::{Call, CallSymbol, File, LineCoverage, Link, Measured, describe};
 pub use rkg_languages::Token;

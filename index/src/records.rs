@@ -93,9 +93,27 @@ pub struct Symbol {
     /// The file's role, or [`FileRole::Test`] for test code inside a source file, or
     /// [`FileRole::Docs`] for a section of a notebook.
     pub role: FileRole,
+    pub is_only_declared: bool,
+    /// For a lesser place, such as a prototype, the main ones.
+    pub part_of: Vec<SymbolId>,
+    /// For a main place, the lesser ones.
+    pub also_in: Vec<Place>,
+}
+
+/// A lesser place of a symbol.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    pub id: SymbolId,
+    /// The line of the name.
+    pub line: u32,
 }
 
 impl Symbol {
+    /// Whether it has a place in another file.
+    pub fn is_joined(&self) -> bool {
+        !self.part_of.is_empty() || !self.also_in.is_empty()
+    }
+
     /// The location to show.
     pub fn location(&self) -> Location {
         self.locations[0]
@@ -112,6 +130,8 @@ pub struct SymbolRow {
     pub role: FileRole,
     /// How many edges of any kind have it as their target.
     pub incoming: u32,
+    /// For a lesser place, the first of the main ones.
+    pub part_of: Option<SymbolId>,
 }
 
 /// A symbol that a full-text search found.

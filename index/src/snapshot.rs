@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::edges::{FileLinks, Members};
 use crate::index::Current;
 use crate::lazy::PerFile;
+use crate::places::Places;
 use crate::positions::Positions;
 use crate::storage::Storage;
 use crate::survey::content_identity;
@@ -26,6 +27,7 @@ pub struct Snapshot {
     pub(crate) storage: Storage,
     pub(crate) links: PerFile<FileLinks>,
     pub(crate) members: Members,
+    pub(crate) places: Places,
     symbols: PerFile<FileSymbols>,
     sources: PerFile<Arc<str>>,
     skipped: Vec<Skipped>,
@@ -48,6 +50,7 @@ impl Snapshot {
         Snapshot {
             links: PerFile::new(&store),
             members: Members::default(),
+            places: Places::new(&store),
             symbols: PerFile::new(&store),
             sources: PerFile::new(&store),
             store,
@@ -145,13 +148,14 @@ impl Snapshot {
         Ok(found.into_iter().map(|at| &list[at]).collect())
     }
 
-    /// By exact [`Symbol::name`], files' own modules included, in path order.
+    /// By exact [`Symbol::name`], files' own modules included, in path order. A symbol with
+    /// several places is given once, at its main one.
     pub fn symbols_named(&self, name: &str) -> Result<Vec<&Symbol>> {
         let mut found = Vec::new();
         for stored in self.store.holders(Lookup::Declares(name).term())? {
             found.extend(self.named_in(stored, name.into())?);
         }
-        Ok(found)
+        self.as_wholes(found)
     }
 
     /// The name of the package that holds `path`, from the nearest manifest that gives one.
@@ -178,19 +182,22 @@ impl Snapshot {
         Ok(None)
     }
 
-    /// Every symbol, files' own modules included, in path order.
+    /// Every place of every symbol, files' own modules included, in path order.
     pub fn symbol_rows(&self) -> Result<Vec<SymbolRow>> {
         let incoming = self.store.incoming()?;
-        let row = |symbol: Symbol| SymbolRow {
-            id: symbol.id,
-            name: symbol.name,
-            kind: symbol.kind,
-            role: symbol.role,
-            incoming: incoming.of(symbol.id),
+        let row = |symbol: Symbol| {
+            Ok(SymbolRow {
+                id: symbol.id,
+                name: symbol.name,
+                kind: symbol.kind,
+                role: symbol.role,
+                incoming: incoming.of(symbol.id),
+                part_of: self.mains_of(symbol.id)?.first().copied(),
+            })
         };
         let by_file = self.store.files().par_iter().map(|stored| {
             let symbols = self.unpack_symbols(stored)?;
-            Ok(symbols.into_iter().map(row).collect())
+            symbols.into_iter().map(row).collect()
         });
         Ok(by_file.collect::<Result<Vec<Vec<_>>>>()?.concat())
     }
@@ -210,8 +217,13 @@ impl Snapshot {
 
     fn file_symbols(&self, stored: &StoredFile) -> Result<&FileSymbols> {
         self.symbols.get(stored, || {
+            let mut list = self.unpack_symbols(stored)?;
+            for symbol in &mut list {
+                symbol.part_of = self.mains_of(symbol.id)?;
+                symbol.also_in = self.lesser_places(symbol.id)?.to_vec();
+            }
             Ok(FileSymbols {
-                list: self.unpack_symbols(stored)?,
+                list,
                 by_id: Positions::default(),
                 by_name: Positions::default(),
                 sorted: OnceLock::new(),
@@ -219,6 +231,7 @@ impl Snapshot {
         })
     }
 
+    /// As their own file has them: no places are joined.
     fn unpack_symbols(&self, stored: &StoredFile) -> Result<Vec<Symbol>> {
         let file = &stored.file;
         let facts = self.store.symbols(stored.id)?;
@@ -247,6 +260,9 @@ impl Snapshot {
                 FileRole::Source if facts.test_only => FileRole::Test,
                 role => role,
             },
+            is_only_declared: facts.is_only_declared,
+            part_of: Vec::new(),
+            also_in: Vec::new(),
         });
         Ok(symbols.collect())
     }

@@ -34,6 +34,7 @@ mod tokens;
 mod uses;
 mod verbs;
 mod view;
+mod wholes;
 
 pub use coverage::{Coverage, CoveringTest, DEFAULT_SUITE, Imported, Ratio};
 pub use docs::{DocSection, Mention};
@@ -59,7 +60,7 @@ pub use rkg_graph::{
     SymbolKind, Wiring, WiringRule,
 };
 pub use rkg_index::{Activity, describe};
-pub use symbol::Symbol;
+pub use symbol::{OtherPlace, Symbol};
 pub use testing::{RankedTest, Tests};
 pub use tokens::MAX_BUDGET;
 pub use uses::{Hop, Link};

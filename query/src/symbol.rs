@@ -25,6 +25,20 @@ pub struct Symbol {
     pub doc: Option<String>,
     /// Its file's role, or `Test` for test code in a source file.
     pub role: FileRole,
+    /// Its places in other files: a function's prototypes, or the other parts of a class.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also_in: Vec<OtherPlace>,
+    /// Where this is one of those places, the symbol's main one. A prototype may have several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub part_of: Vec<SymbolId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct OtherPlace {
+    pub id: SymbolId,
+    pub path: Name,
+    /// The line of the name.
+    pub line: u32,
 }
 
 impl Symbol {
@@ -32,6 +46,11 @@ impl Symbol {
         let id = declared.id;
         let location = declared.location();
         let is_file = id.qualified.is_empty();
+        let other = |place: &rkg_index::Place| OtherPlace {
+            id: place.id,
+            path: place.id.path,
+            line: place.line,
+        };
         Symbol {
             id,
             name: if is_file {
@@ -48,6 +67,8 @@ impl Symbol {
             signature: declared.signature.clone(),
             doc: declared.doc.clone(),
             role: declared.role,
+            also_in: declared.also_in.iter().map(other).collect(),
+            part_of: declared.part_of.clone(),
         }
     }
 

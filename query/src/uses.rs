@@ -117,7 +117,23 @@ impl View {
                 hops.extend(self.uses_through(base, symbol)?);
             }
         }
-        Ok(hops)
+        self.without_echoes(hops)
+    }
+
+    /// A prototype repeats what its definition says, which is no second use.
+    pub(crate) fn without_echoes(&self, hops: Vec<Hop>) -> Result<Vec<Hop>> {
+        if !self.snapshot.has_places()? {
+            return Ok(hops);
+        }
+        let said: HashSet<_> = hops.iter().map(|it| (it.from, it.to, it.kind)).collect();
+        let mut kept = Vec::new();
+        for hop in hops {
+            let main = self.snapshot.main_of(hop.from)?;
+            if main == hop.from || hop.is_call() || !said.contains(&(main, hop.to, hop.kind)) {
+                kept.push(hop);
+            }
+        }
+        Ok(kept)
     }
 
     /// The uses of a symbol or of any of its members, from outside it.
@@ -126,7 +142,8 @@ impl View {
         for part in self.outline(whole)? {
             hops.extend(self.uses_of(part)?);
         }
-        hops.retain(|hop| !is_within(hop.from, whole.id));
+        let inside = self.whole(whole.id)?;
+        hops.retain(|hop| !inside.contains(hop.from));
         Ok(hops)
     }
 
@@ -134,7 +151,10 @@ impl View {
         let mut edges = self.snapshot.edges_into(symbol.id)?;
         edges.extend(self.snapshot.possible_edges_into(symbol)?);
         if matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method) {
-            edges.extend(self.snapshot.callbacks_into(symbol.id)?);
+            edges.extend(
+                self.snapshot
+                    .callbacks_into(self.snapshot.main_of(symbol.id)?)?,
+            );
         }
         edges.retain(|edge| edge.kind != EdgeKind::Imports);
         Ok(edges.iter().map(|edge| Hop::new(edge, symbol.id)).collect())
@@ -191,13 +211,13 @@ impl View {
     }
 
     fn constructors<'a>(&'a self, class: &'a Declared) -> Result<Vec<&'a Declared>> {
+        let main = self.snapshot.main_of(class.id)?;
         let mut constructors = Vec::new();
         for member in self.with_members(class)? {
             let is_constructor = member.kind == SymbolKind::Constructor;
             if is_constructor
-                && self
-                    .owner(member)?
-                    .is_some_and(|owner| owner.id == class.id)
+                && member.part_of.is_empty()
+                && self.owner(member)?.is_some_and(|owner| owner.id == main)
             {
                 constructors.push(member);
             }
@@ -227,10 +247,14 @@ impl View {
     /// The edges that leave a symbol or its members, imports aside: the written ones in the order
     /// of the source, and then those to callbacks.
     pub(crate) fn edges_of_whole(&self, whole: &Declared) -> Result<Vec<Edge>> {
-        let mut edges = self.snapshot.edges_in(&whole.id.path)?;
-        edges.retain(|edge| is_within(edge.from, whole.id) && edge.kind != EdgeKind::Imports);
-        let is_inside = |from| is_within(from, whole.id);
-        edges.extend(self.snapshot.callbacks_from(&whole.id.path, is_inside)?);
+        let whole = self.whole(whole.id)?;
+        let is_inside = |from| whole.contains(from);
+        let mut edges = Vec::new();
+        for path in whole.paths() {
+            let written = self.snapshot.edges_in(&path)?.into_iter();
+            edges.extend(written.filter(|it| is_inside(it.from) && it.kind != EdgeKind::Imports));
+            edges.extend(self.snapshot.callbacks_from(&path, is_inside)?);
+        }
         Ok(edges)
     }
 
@@ -277,7 +301,10 @@ impl View {
         closure(start, |id| {
             let mut edges = self.snapshot.edges_into(id)?;
             edges.retain(|edge| edge.kind == EdgeKind::Overrides);
-            Ok(edges.iter().map(|edge| edge.from).collect())
+            edges
+                .iter()
+                .map(|edge| self.snapshot.main_of(edge.from))
+                .collect()
         })
     }
 
@@ -296,7 +323,9 @@ impl View {
     pub(crate) fn used(&self, hops: Vec<Hop>, filter: &Filter) -> Result<Vec<Neighbour<'_>>> {
         let hops = strongest_per(hops, |hop| hop.to);
         let mut used = self.neighbours(hops, |hop| hop.to, filter)?;
-        used.sort_by_key(|(hop, symbol)| (hop.certainty, hop.line, symbol.role, symbol.id));
+        used.sort_by_key(|(hop, symbol)| {
+            (hop.certainty, hop.path, hop.line, symbol.role, symbol.id)
+        });
         Ok(used)
     }
 

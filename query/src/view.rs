@@ -69,52 +69,6 @@ impl View {
         Ok(source)
     }
 
-    /// The symbol, then everything that counts as part of it, in the order of its file.
-    pub(crate) fn with_members<'a>(&'a self, whole: &'a Declared) -> Result<Vec<&'a Declared>> {
-        let mut parts = vec![whole];
-        let near = self.snapshot.symbols_starting_with(whole.id)?.into_iter();
-        parts.extend(near.filter(|other| is_member(other.id, whole.id)));
-        Ok(parts)
-    }
-
-    /// The members of a type or a file, without what is local to its functions.
-    pub(crate) fn outline<'a>(&'a self, whole: &'a Declared) -> Result<Vec<&'a Declared>> {
-        let mut members = self.with_members(whole)?;
-        members.remove(0);
-        let mut outline = Vec::new();
-        for member in members {
-            if !self.is_local(member)? {
-                outline.push(member);
-            }
-        }
-        outline.sort_by_key(|member| member.location().name_line);
-        Ok(outline)
-    }
-
-    /// Whether the symbol is declared inside a function.
-    pub(crate) fn is_local(&self, symbol: &Declared) -> Result<bool> {
-        let Some(owner) = self.owner(symbol)? else {
-            return Ok(false);
-        };
-        Ok(owner.kind.is_callable() || self.is_local(owner)?)
-    }
-
-    /// The symbol that this one's qualified name puts it in. That is not always its parent: a
-    /// Rust method lies outside its struct, and a Python field inside a method.
-    pub(crate) fn owner(&self, symbol: &Declared) -> Result<Option<&Declared>> {
-        let qualified = symbol.id.qualified.as_str();
-        for (dot, _) in qualified.rmatch_indices('.') {
-            let id = SymbolId {
-                path: symbol.id.path,
-                qualified: qualified[..dot].into(),
-            };
-            if let Some(owner) = self.snapshot.symbol(id)?.filter(|_| dot > 0) {
-                return Ok(Some(owner));
-            }
-        }
-        Ok(None)
-    }
-
     pub(crate) fn readings_of(&self, typed: &str) -> Vec<String> {
         readings_of(self.index.root(), &self.folder, typed)
     }
@@ -139,7 +93,7 @@ pub(crate) fn readings_of(root: &Path, folder: &Path, typed: &str) -> Vec<String
     readings.collect()
 }
 
-/// Whether `part` is declared in `whole`, at any depth.
+/// Whether `part` is declared in this place of `whole`, at any depth.
 pub(crate) fn is_member(part: SymbolId, whole: SymbolId) -> bool {
     if part.path != whole.path || part == whole {
         return false;

@@ -196,6 +196,7 @@ impl Walk<'_> {
             doc: _,
             member_arity: _,
             test_only: _,
+            is_only_declared: _,
         } = symbol;
         let facts = self.facts;
         self.name(*name);

@@ -80,7 +80,9 @@ fn the_projects_hold_every_language_and_every_kind_of_fact() {
     assert_holds(&crossing.chain(["mentions"]).collect(), EdgeKind::ALL);
 
     let counted = rows.iter().filter_map(|row| row["incoming"].as_u64());
-    let stored = rows.iter().filter(|row| row["wiring"].is_null());
+    let stored = rows
+        .iter()
+        .filter(|row| row["wiring"].is_null() && row["kind"] != "part_of");
     let targeted = stored.filter(|row| row["target"].is_string());
     assert_eq!(counted.sum::<u64>(), targeted.count() as u64);
     assert!(checkout.hits().lines().count() > 100);

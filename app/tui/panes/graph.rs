@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use rkg_query::{Caller, EdgeKind, Listing, Name, SymbolId};
+use rkg_query::{Caller, EdgeKind, Listing, Name, Symbol, SymbolId};
 use rkg_themes::Role;
 use rkg_widgets::{Piece, Row};
 
@@ -13,6 +13,10 @@ use crate::tui::list::{Item, Kind, List, RowKey, Step, Target, arrow};
 use crate::tui::questions::{Branch, BranchId, Question, Side};
 
 const FIRST_LINKS: usize = 20;
+
+const PLACES: &str = "other places";
+/// More would push the callers out of view, so their section starts closed.
+const OPEN_PLACES: usize = 3;
 
 type Section = (Side, Era, &'static str);
 
@@ -31,7 +35,7 @@ pub struct Graph {
     pub list: List,
     root: SymbolId,
     era: Era,
-    sections: &'static [Section],
+    sections: Vec<Section>,
     open: HashSet<RowKey>,
     /// The branch beneath each row that can have one.
     beneath: HashMap<RowKey, BranchId>,
@@ -46,18 +50,25 @@ struct Loaded {
 }
 
 impl Graph {
-    pub fn new(root: SymbolId, era: Era, is_changed: bool) -> Graph {
+    pub fn new(root: &Symbol, era: Era, is_changed: bool) -> Graph {
         let sections = match era {
             Era::New => SECTIONS,
             Era::Base if is_changed => BASE_SECTIONS,
             Era::Base => &BASE_SECTIONS[1..],
         };
+        let mut sections = sections.to_vec();
+        let places = root.also_in.len() + root.part_of.len();
+        let mut open: HashSet<_> = sections.iter().map(|it| RowKey::word(it.2)).collect();
+        if places > 0 {
+            sections.insert(0, (Side::Places, era, PLACES));
+            open.extend((places <= OPEN_PLACES).then(|| RowKey::word(PLACES)));
+        }
         let mut graph = Graph {
             list: List::default(),
-            root,
+            root: root.id,
             era,
             sections,
-            open: sections.iter().map(|it| RowKey::word(it.2)).collect(),
+            open,
             beneath: HashMap::new(),
             branches: HashMap::new(),
             limits: HashMap::new(),
@@ -141,7 +152,7 @@ impl Graph {
 
     fn relist(&mut self) {
         let mut rows = Rows::default();
-        for &(side, era, name) in self.sections {
+        for &(side, era, name) in &self.sections {
             let id = BranchId::new(side, self.root, era);
             let total = self.branch(id).map(|branch| branch.total);
             let key = RowKey::word(name);
@@ -167,6 +178,14 @@ impl Graph {
             }
             None => return rows.items.push(remark(Piece::muted("…"))),
         };
+
+        for place in &branch.places {
+            let key = parent.child(Step::Symbol(place.id, 0));
+            let mut item = Item::symbol(key, Target::declaration(place).of_era(id.era));
+            item.row.lead.push(arrow(Kind::Leaf));
+            item.caption = vec![Piece::plain(place.label()), Piece::muted(" is here too")];
+            rows.items.push(item.at_depth(depth));
+        }
 
         let mut seen = HashMap::new();
         for caller in &branch.links {
@@ -197,7 +216,7 @@ impl Graph {
             }
         }
 
-        if branch.links.len() < branch.total {
+        if branch.links.len() + branch.places.len() < branch.total {
             let more = Item::more(parent, branch.links.len(), branch.total);
             rows.items.push(more.at_depth(depth));
         }
@@ -227,7 +246,7 @@ pub fn link_item(key: RowKey, id: BranchId, caller: &Caller, is_of_change: bool)
     let (near, far) = (label_of(id.symbol), link.symbol.label());
     let (target, user, used) = match id.side {
         Side::Callers => (Target::site(&link.symbol, link.path, link.line), far, near),
-        Side::Callees => (Target::declaration(&link.symbol), near, far),
+        Side::Callees | Side::Places => (Target::declaration(&link.symbol), near, far),
     };
     let mut item = Item::symbol(key, target.of_era(id.era));
 

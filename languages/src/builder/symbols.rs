@@ -176,6 +176,7 @@ impl Builder {
             },
             member_arity: None,
             test_only: parent.is_some_and(|parent| parent.test_only),
+            is_only_declared: false,
         };
         self.facts.symbols.push(symbol);
         self.naming.push(Naming::default());

@@ -81,6 +81,7 @@ impl Walker<'_> {
         };
         self.twins.insert(key, twin);
         self.b.symbol = twin.symbol;
+        self.b.facts[twin.symbol].is_only_declared = !twin.standing.is_definition;
         if self.b.facts[twin.symbol].doc.is_none() {
             self.b.facts[twin.symbol].doc = self.doc(new.start.unwrap_or(new.node));
         }

@@ -174,6 +174,7 @@ fn symbol(kind: SymbolKind, location: Location) -> SymbolFacts {
         visibility: Visibility::Public,
         member_arity: None,
         test_only: false,
+        is_only_declared: false,
     }
 }
 

@@ -144,6 +144,8 @@ impl Walker {
     pub(super) fn join_implementation(&mut self, main: Option<ExprId>, name: Node<'_>) {
         if let Some(main) = main {
             self.b.named_site(SiteKind::PartOf, main, name, plain(name));
+            let symbol = self.b.symbol;
+            self.b.facts[symbol].is_only_declared = true;
         }
     }
 }

@@ -74,7 +74,7 @@ impl View {
         let mut coverage = None;
         if let Some(account) = self.account_of(&id.path)? {
             coverage = Some(self.with_tests(&account, &self.spans_in(&account, symbol)?));
-            for member in self.outline(symbol)? {
+            for member in self.outline_here(id)? {
                 let figures = account.figures(&self.spans_in(&account, member)?);
                 if member.kind.is_callable() && figures.has_gaps() {
                     functions.push(FunctionCoverage {

@@ -91,6 +91,7 @@ pub struct Mention {
 impl View {
     /// The sections that name a symbol, best first. A type or a file is named by its members too.
     pub fn docs_of(&self, id: SymbolId) -> Result<Vec<DocSection>> {
+        let id = self.snapshot.main_of(id)?;
         let symbol = self.declared(id)?;
         let mut subjects = vec![symbol];
         if symbol.parent.is_none() || symbol.kind.is_type() {
@@ -178,7 +179,7 @@ impl View {
         names.retain(|named| filter.keeps(&named.symbol.path, named.symbol.role));
         Ok(Docs {
             symbol: Symbol::of(symbol),
-            doc: symbol.doc.clone(),
+            doc: self.doc_of(symbol)?,
             sections: listing.page(sections),
             names: (symbol.role == FileRole::Docs).then(|| listing.page(names)),
         })
@@ -219,6 +220,7 @@ impl View {
         let mut hits = self.snapshot.search_docs(text)?;
         hits.retain(|hit| filter.keeps(&hit.id.path, hit.role));
         hits.sort_by_key(|hit| hit.role == FileRole::Docs && is_changelog(&hit.id.path));
+        let hits = self.one_per_symbol(hits, |hit| hit.id)?;
         let wanted = rkg_index::words(text);
         listing.page(hits).try_map(|hit| {
             let symbol = self.declared(hit.id)?;

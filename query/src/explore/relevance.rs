@@ -86,6 +86,7 @@ impl View {
         // Tests repeat the words of what they test, so they count only where there is no source.
         let role = rows.iter().map(|row| row.role).min();
         rows.retain(|row| Some(row.role) == role && is_substantial(row.kind));
+        rows.retain(|row| row.part_of.is_none());
 
         let mut in_text: FxHashMap<SymbolId, Fit> = FxHashMap::default();
         for (position, term) in relevance.terms.iter().enumerate() {
@@ -93,7 +94,8 @@ impl View {
             hits.retain(|hit| Some(hit.role) == role);
             for hit in &hits {
                 let share = (hit.score / hits[0].score) as f32;
-                in_text.entry(hit.id).or_default()[position] = IN_TEXT * share;
+                let fit = in_text.entry(self.snapshot.main_of(hit.id)?).or_default();
+                fit[position] = fit[position].max(IN_TEXT * share);
             }
         }
         let mut matcher = Matcher::new(&relevance.terms);

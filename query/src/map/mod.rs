@@ -89,7 +89,8 @@ impl View {
         let mut weights = self.weights(&filter.under)?;
         for file in &inside {
             for symbol in self.snapshot.symbols_in(&file.path)? {
-                *weights.entry(symbol.id).or_default() += INSIDE;
+                let main = self.snapshot.main_of(symbol.id)?;
+                *weights.entry(main).or_default() += INSIDE;
             }
         }
         let mut ranked = self.by_weight(weights)?;
@@ -166,7 +167,7 @@ impl View {
             let Some(symbol) = self.snapshot.symbol(id)? else {
                 continue;
             };
-            if symbol.parent.is_none() || self.is_local(symbol)? {
+            if symbol.parent.is_none() || !symbol.part_of.is_empty() || self.is_local(symbol)? {
                 continue;
             }
             let owner = self.owner(symbol)?.filter(|owner| owner.kind.is_type());

@@ -15,6 +15,7 @@ use crate::source::Source;
 use crate::symbol::Declared;
 use crate::uses::{Edge, strongest_per};
 use crate::view::{is_member, module_of};
+use crate::wholes::Whole;
 use crate::{Hop, View};
 
 /// Past this many targets, the rest get no neighbours: no budget would have room for them.
@@ -53,6 +54,10 @@ impl Candidate<'_> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Role {
     Target,
+    /// Another place of a target: its prototype, or a part of its class.
+    Place,
+    /// The definition of a target's member, outside the target.
+    Member,
     Imports,
     /// What a target inherits or overrides.
     Base,
@@ -74,6 +79,8 @@ impl Role {
     fn first_and_stride(self) -> (usize, usize) {
         match self {
             Role::Target | Role::Asked => (0, 0),
+            Role::Place => (0, 4),
+            Role::Member => (3, 3),
             Role::Caller => (1, 2),
             Role::Callee => (2, 3),
             Role::Base => (1, 6),
@@ -97,12 +104,19 @@ pub(super) struct Sighting {
 impl View {
     /// The targets in the order of the request, then everything else, best first.
     pub(super) fn gather(&self, request: &PackRequest) -> Result<Vec<Candidate<'_>>> {
-        let excluded = self.all_named(&request.exclude)?;
+        let mut excluded = Vec::new();
+        for text in &request.exclude {
+            excluded.extend(self.places_named(text)?);
+        }
         let mut targets = self.all_named(&request.symbols)?;
         targets.retain(|target| excluded.iter().all(|other| other.id != target.id));
         let mut pins = BTreeMap::new();
         for (text, detail) in &request.detail {
-            pins.extend(self.named(text)?.iter().map(|symbol| (symbol.id, *detail)));
+            let places = self.places_named(text)?;
+            let pinned = places
+                .iter()
+                .filter(|it| it.part_of.is_empty() || places.len() == 1);
+            pins.extend(pinned.map(|symbol| (symbol.id, *detail)));
         }
 
         let mut sightings: Vec<_> = targets
@@ -179,7 +193,10 @@ impl View {
         for edge in self.snapshot.edges_into_file(&whole.id.path)? {
             *uses.entry(edge.target).or_default() += 1;
         }
-        let mut members = self.outline(whole)?;
+        let mut members = self.outline_here(whole.id)?;
+        for member in members.iter().filter(|member| !member.part_of.is_empty()) {
+            uses.insert(Some(member.id), self.snapshot.files_using(member)?);
+        }
         members.sort_by_key(|member| {
             let is_marked = member.name.starts_with('_') && !member.name.ends_with("__");
             let is_private = is_marked || member.visibility == Visibility::File;
@@ -205,11 +222,14 @@ impl View {
         let tests = self.best_tests(served)?;
         let test_ids: Vec<_> = tests.iter().map(|test| test.id).collect();
         let mut groups = vec![tests];
-        for target in served {
+        let wholes = targets.iter().map(|target| self.whole(target.id));
+        let wholes: Vec<_> = wholes.collect::<Result<_>>()?;
+        for (target, whole) in served.iter().zip(&wholes) {
             let mut edges = self.edges_of_whole(target)?;
             edges.retain(|edge| excluded.iter().all(|other| other.id != edge.from));
             let mut sightings = self.users_of(target)?;
             sightings.retain(|user| !test_ids.iter().any(|&test| is_member(user.id, test)));
+            sightings.extend(other_places(target, whole));
             sightings.extend(self.used_by(target, &edges)?);
             sightings.extend(self.imports_of(target, &edges)?);
             sightings.extend(self.joined_by_docs(target)?);
@@ -223,8 +243,8 @@ impl View {
             let mut turns = HashMap::from([(Role::Test, waits)]);
             let mut seen = HashSet::new();
             for sighting in sightings {
-                let is_part = |target: &&Declared| is_member(sighting.id, target.id);
-                if targets.iter().any(is_part) {
+                let is_part = |whole: &Whole| whole.has_member(sighting.id);
+                if sighting.role != Role::Member && wholes.iter().any(is_part) {
                     continue;
                 }
                 let turn = turns.entry(sighting.role).or_insert(0);
@@ -322,7 +342,7 @@ impl View {
             sighting.certainty = hop.certainty;
             let mut relation = passive(hop.kind);
             let is_field = matches!(used.kind, SymbolKind::Field | SymbolKind::Variant);
-            if let Some(owner) = self.owner(used)?.filter(|_| is_field) {
+            if let Some(owner) = self.owner_here(used.id)?.filter(|_| is_field) {
                 // A field is one line, which reads best under its type.
                 sighting.id = owner.id;
                 sighting.sites.push(used.location().name_line);
@@ -347,6 +367,20 @@ impl View {
         sighting.sites = sites;
         Ok((!sighting.sites.is_empty()).then_some(sighting))
     }
+}
+
+/// What lies of a target in other files.
+fn other_places(target: &Declared, whole: &Whole) -> Vec<Sighting> {
+    let sighting = |id: &SymbolId, role, relation| {
+        let mut sighting = Sighting::plain(*id, role, relation);
+        sighting.reason = sighting.reason.symbol(target.id);
+        sighting
+    };
+    let places = whole.places().iter().skip(1);
+    let places = places.map(|id| sighting(id, Role::Place, "also declares "));
+    let members = whole.outlying().iter();
+    let members = members.map(|id| sighting(id, Role::Member, "member of "));
+    places.chain(members).collect()
 }
 
 impl Sighting {

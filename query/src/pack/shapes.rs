@@ -60,7 +60,8 @@ impl Candidate<'_> {
                 .collect();
         }
         let mut lines = self.summary(self.symbol);
-        if self.is_target() || !self.symbol.kind.is_callable() {
+        let is_of_target = self.is_target() || self.role == Role::Place;
+        if is_of_target || !self.symbol.kind.is_callable() {
             lines.extend(self.steps().into_iter().take(BRIEF_STEPS).flatten());
         }
         lines

@@ -5,10 +5,10 @@ use rkg_graph::{Name, SymbolId};
 use super::Answer;
 use super::document::{Block, Code, Document, Line};
 use super::wording::{
-    breakdown, counted, doubt, heading, names, number, site_row, symbol_row, target_row,
+    breakdown, counted, doubt, heading, line_near, names, number, site_row, symbol_row, target_row,
 };
 use crate::question::Matches;
-use crate::source::shorten;
+use crate::source::{SourceLine, shorten};
 use crate::verbs::imports::{Importers, Imports};
 use crate::verbs::show::Shown;
 use crate::verbs::types::Types;
@@ -100,7 +100,9 @@ fn write_callees(callees: &Callees, document: &mut Document) {
         (total, _) => format!("{}{parts}:", counted(total, "callee")),
     };
     document.push(Block::Caption(Line::new().plain(summary)));
-    document.list(&callees.callees, target_row);
+    document.list(&callees.callees, |link| {
+        target_row(callees.symbol.path, link)
+    });
     note_names(document, "External calls: ", &callees.external);
     note_names(document, "Unknown calls: ", &callees.unknown);
 }
@@ -116,30 +118,26 @@ impl Answer for Shown {
     fn write(&self, document: &mut Document) {
         let symbol = &self.symbol;
         document.push(Block::Heading(heading(symbol)));
-        if !self.source.items.is_empty() {
-            document.push(Block::Code(Code::new(
-                symbol.path,
-                symbol.language,
-                self.source.items.iter().cloned().map(Some).collect(),
-            )));
-        }
-        if self.source.items.len() < self.source.total {
-            let note = format!(
-                "{} of {} lines: it ends at ",
-                number(self.source.items.len()),
-                number(self.source.total),
-            );
-            let note = Line::new()
-                .faint(note)
-                .line_of(symbol.path, symbol.end_line);
-            document.push(Block::Note(note.faint(". Raise --budget for the rest.")));
-            write_members(self, document);
-        }
+        write_source(symbol, &self.source, document);
+        let also = |places| Line::new().faint("Also declared at ").then(places);
         if !self.also_at.is_empty() {
             let place = |span: &rkg_graph::Span| Line::new().place(symbol.path, span.start_line);
             let places = Line::join(self.also_at.iter().map(place), ", ");
-            let line = Line::new().faint("Also declared at ").then(places);
-            document.push(Block::Paragraph(line));
+            document.push(Block::Paragraph(also(places)));
+        }
+        for part in &self.parts {
+            let place = Line::new().place(part.symbol.path, part.symbol.line);
+            document.push(Block::Caption(also(place).faint(":")));
+            write_source(&part.symbol, &part.source, document);
+        }
+        let unshown = symbol.also_in.len() - self.parts.len();
+        if unshown > 0 {
+            let note = format!("Raise --budget for {}.", counted(unshown, "more place"));
+            document.push(Block::Note(Line::new().faint(note)));
+        }
+        let mut sources = self.parts.iter().map(|it| &it.source).chain([&self.source]);
+        if unshown > 0 || sources.any(|source| source.items.len() < source.total) {
+            write_members(self, document);
         }
         write_callers(&self.callers, document);
         write_callees(&self.callees, document);
@@ -148,18 +146,36 @@ impl Answer for Shown {
     fn cut(&mut self, rows: usize) {
         // Where a type's source does not fit, its outline says more than its first lines do.
         let lines = rows * 8;
-        if self.source.items.len() > lines {
-            let has_outline = self.members.total > 0;
-            self.source
-                .items
-                .truncate(if has_outline { rows } else { lines });
+        let has_outline = self.members.total > 0;
+        self.parts.truncate(rows.div_ceil(4));
+        let parts = self.parts.iter_mut().map(|part| &mut part.source);
+        for source in parts.chain([&mut self.source]) {
+            if source.items.len() > lines {
+                source
+                    .items
+                    .truncate(if has_outline { rows } else { lines });
+            }
         }
         let members = &mut self.members.items;
         members.sort_by_key(|member| !member.kind.is_callable() && !member.kind.is_type());
         members.truncate(rows * 6);
-        members.sort_by_key(|member| member.line);
+        let here = self.symbol.path;
+        members.sort_by_key(|member| (member.path != here, member.path, member.line));
         self.callers.cut(rows);
         self.callees.cut(rows);
+    }
+}
+
+fn write_source(symbol: &Symbol, source: &Page<SourceLine>, document: &mut Document) {
+    if !source.items.is_empty() {
+        let lines = source.items.iter().cloned().map(Some).collect();
+        document.push(Block::Code(Code::new(symbol.path, symbol.language, lines)));
+    }
+    if source.items.len() < source.total {
+        let (shown, total) = (number(source.items.len()), number(source.total));
+        let note = Line::new().faint(format_args!("{shown} of {total} lines: it ends at "));
+        let note = note.line_of(symbol.path, symbol.end_line);
+        document.push(Block::Note(note.faint(". Raise --budget for the rest.")));
     }
 }
 
@@ -174,7 +190,7 @@ fn write_members(shown: &Shown, document: &mut Document) {
     }
     document.push(Block::Caption(Line::new().plain(summary).plain(":")));
     let row = |member: &Symbol| {
-        let line = Line::new().line_of(member.path, member.line).faint(":");
+        let line = line_near(shown.symbol.path, member.path, member.line);
         let signature = Line::new().code(shorten(&member.signature));
         vec![line, signature.naming([member.id])]
     };

@@ -1,6 +1,6 @@
 //! The phrases that several answers share.
 
-use rkg_graph::{Certainty, EdgeKind, SymbolId, Wiring};
+use rkg_graph::{Certainty, EdgeKind, Name, SymbolId, Wiring};
 
 use super::document::{Block, Document, Line};
 use crate::source::shorten;
@@ -161,14 +161,31 @@ pub(crate) fn heading(symbol: &Symbol) -> Line {
     }
     let name = Line::new().symbol(symbol.id).plain(" ");
     let kind = name.faint(symbol.kind).plain(" ");
-    kind.place(symbol.path, symbol.line)
+    kind.then(places(symbol))
+}
+
+/// `cart.c:37, also cart.h:9`, or just the first of these.
+fn places(symbol: &Symbol) -> Line {
+    const NAMED: usize = 2;
+
+    let own = Line::new().place(symbol.path, symbol.line);
+    if symbol.also_in.is_empty() {
+        return own;
+    }
+    let others = symbol.also_in.iter().take(NAMED);
+    let others = others.map(|place| Line::new().place(place.path, place.line));
+    let line = own.faint(", also ").then(Line::join(others, ", "));
+    match symbol.also_in.len().saturating_sub(NAMED) {
+        0 => line,
+        more => line.faint(format_args!(" and {} more", number(more))),
+    }
 }
 
 pub(crate) fn symbol_row(symbol: &Symbol) -> Vec<Line> {
     vec![
         Line::new().symbol(symbol.id),
         Line::new().faint(symbol.kind),
-        Line::new().place(symbol.path, symbol.line),
+        places(symbol),
         Line::new().code(shorten(&symbol.signature)),
     ]
 }
@@ -183,14 +200,22 @@ pub(crate) fn site_row(link: &Link) -> Vec<Line> {
     ]
 }
 
-/// What is used, where it is declared.
-pub(crate) fn target_row(link: &Link) -> Vec<Line> {
+/// A line of the file `here` by its number alone, and any other with its path.
+pub(crate) fn line_near(here: Name, path: Name, line: u32) -> Line {
+    match path == here {
+        true => Line::new().line_of(path, line).faint(":"),
+        false => Line::new().place(path, line).faint(":"),
+    }
+}
+
+/// What a symbol of the file `here` uses, where it is declared.
+pub(crate) fn target_row(here: Name, link: &Link) -> Vec<Line> {
     let symbol = &link.symbol;
     vec![
         Line::new().symbol(symbol.id),
         Line::new().place(symbol.path, symbol.line),
         remarks(link),
-        Line::new().line_of(link.path, link.line).faint(":"),
+        line_near(here, link.path, link.line),
         Line::new().quote(link.path, link.line, &link.text),
     ]
 }

@@ -94,6 +94,11 @@ pub struct Change {
 }
 
 impl Change {
+    /// Whether its lines are only in the base: it was removed, or it is a place that a symbol lost.
+    pub fn is_gone(&self) -> bool {
+        self.change == ChangeKind::Removed || self.symbol.is_none() && self.was.is_some()
+    }
+
     /// The symbol as it is now, or as it was if it is gone. `None` outside any symbol.
     pub fn subject(&self) -> Option<&Symbol> {
         self.symbol.as_ref().or(self.was.as_ref())
@@ -109,7 +114,7 @@ pub enum ChangeKind {
     Moved,
     Body,
     Added,
-    /// Lines outside any symbol, or a file that has none.
+    /// Lines outside any symbol, a file that has none, or a place that a symbol gains or loses.
     Other,
     /// Only layout, comments or docs.
     Cosmetic,

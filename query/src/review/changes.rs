@@ -11,6 +11,7 @@ use super::answer::{Change, ChangeKind, DiffLine};
 use super::files::FilePair;
 use super::likeness::words;
 use super::pairing::Pairing;
+use super::places::part_of;
 use super::sheet::{Part, Sheet};
 use crate::Symbol;
 use crate::secrets::Policy;
@@ -60,9 +61,11 @@ impl<'a> Pairing<'a> {
 
         let (kind, reason) = match (old, new) {
             (Some(old), Some(new)) => match self.kind(old, new, &diff)? {
-                Some(verdict) => verdict,
+                Some((kind, reason)) => (kind, reason.or_else(|| part_of(new.symbol?))),
                 None => return Ok(None),
             },
+            (None, _) if let Some(is) = part.symbol => self.gain(is)?,
+            (_, None) if let Some(was) = part.symbol => self.loss(was)?,
             (None, _) => (ChangeKind::Added, None),
             (_, None) => (ChangeKind::Removed, None),
         };
@@ -137,7 +140,9 @@ impl<'a> Pairing<'a> {
             file.is_some_and(|file| file.old_line(symbol.location().name_line).is_none())
         };
         let is_in_place = self.old_file(was.id.path).map(|file| file.path) == Some(is.id.path);
-        Ok(is_in_place && is_rewritten(is) && !self.new.owner(is)?.is_some_and(is_rewritten))
+        Ok(is_in_place
+            && is_rewritten(is)
+            && !self.new.owner_here(is.id)?.is_some_and(is_rewritten))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the graph says of each change: who uses it, and what no longer holds together.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 use rkg_graph::{Arity, Certainty, EdgeKind, FileRole, Name, Problem, SymbolId};
@@ -8,6 +8,7 @@ use rkg_graph::{Arity, Certainty, EdgeKind, FileRole, Name, Problem, SymbolId};
 use super::answer::{Caller, Change, ChangeKind, Finding, FindingKind};
 use super::breaks::Break;
 use super::pairing::Pairing;
+use super::places::share_callers;
 use crate::render::wording::number;
 use crate::symbol::{Declared, label};
 use crate::view::module_of;
@@ -37,7 +38,15 @@ impl Pairing<'_> {
         }
 
         let mut findings = Vec::new();
-        for found in self.breaks()? {
+        let mut breaks = self.uses_without_definition()?;
+        let place = |it: &Break<'_>| (it.site.from.path, it.site.line, it.site.column);
+        let judged: HashSet<_> = breaks.iter().map(place).collect();
+        breaks.extend(
+            self.breaks()?
+                .into_iter()
+                .filter(|it| !judged.contains(&place(it))),
+        );
+        for found in breaks {
             let cause = self.cause(&found, &edits)?;
             let (path, line) = (found.site.from.path, found.site.line);
             findings.push(self.finding(found.kind, (path, line), found.message.clone(), cause)?);
@@ -48,11 +57,13 @@ impl Pairing<'_> {
                 callers.push(caller);
             }
         }
+        share_callers(changes, &edits);
         for change in changes.iter_mut() {
             let order = |it: &Caller| (!it.broken, it.problem.is_none(), it.edited);
             change.callers.sort_by_key(order);
             findings.extend(self.unedited_callers(change)?);
             findings.extend(self.overrides(change)?);
+            findings.extend(self.parted_places(change)?);
         }
         findings.extend(self.syntax_errors(&positions)?);
         Ok(findings)
@@ -85,12 +96,18 @@ impl Pairing<'_> {
     }
 
     fn callers(&self, change: &Change, edits: &Positions) -> Result<Vec<Caller>> {
-        let Some(symbol) = &change.symbol else {
+        let symbol = match (&change.symbol, &change.was) {
+            (Some(is), _) => Some(self.new.declared(is.id)?),
+            (None, Some(was)) => self.remainder(was.id)?,
+            (None, None) => None,
+        };
+        let Some(symbol) = symbol else {
             return Ok(Vec::new());
         };
         let all = Listing::default();
-        let mut hops = self.new.uses_of(self.new.declared(symbol.id)?)?;
-        hops.retain(|hop| hop.from != symbol.id);
+        let mut hops = self.new.uses_of(symbol)?;
+        let places = self.new.snapshot.places_of(symbol.id)?;
+        hops.retain(|hop| !places.contains(&hop.from));
         let users = self.new.users(hops, &self.new.filter(&all)?)?;
         let links = self.new.links(users, &all)?.items.into_iter();
         let callers = links.map(|link| Caller {
@@ -129,7 +146,7 @@ impl Pairing<'_> {
     fn cause(&self, found: &Break<'_>, edits: &Positions) -> Result<Option<SymbolId>> {
         let target = found.target;
         let sheet = self.old_file(target.id.path).and_then(|it| it.old.as_ref());
-        let mut suspects = vec![target.id];
+        let mut suspects = self.base.snapshot.places_of(target.id)?;
         suspects.extend(sheet.map(|sheet| sheet.part_at(target.location().name_line)));
         suspects.extend(self.base.owner(target)?.map(|owner| owner.id));
         suspects.push(module_of(target.id.path));

@@ -16,6 +16,7 @@ mod flows;
 mod likeness;
 mod pack;
 mod pairing;
+mod places;
 mod related;
 mod render;
 mod risk;

@@ -80,9 +80,13 @@ impl<'a> Pairing<'a> {
         pairing.files = files;
 
         let depth = |part: &Part<'_>| part.id().qualified.matches('.').count();
-        let deepest = lost.iter().flatten().map(depth).max().unwrap_or_default();
-        for level in 0..=deepest {
-            let is_due = |part: &Part<'_>| depth(part) == level;
+        // A lesser place says too little to be recognised, so it follows its main one.
+        let is_lesser = |part: &Part<'_>| part.symbol.is_some_and(|it| !it.part_of.is_empty());
+        let mut turns = Vec::from_iter(lost.iter().flatten().map(|it| (depth(it), is_lesser(it))));
+        turns.sort_unstable();
+        turns.dedup();
+        for turn in turns {
+            let is_due = |part: &Part<'_>| (depth(part), is_lesser(part)) == turn;
             for (old, new) in best_pairs(pairing.likely_pairs(&lost, &fresh, is_due)?) {
                 if let (Some(old), Some(new)) = (lost[old].take(), fresh[new].take()) {
                     pairing.join(old, new);
@@ -130,7 +134,8 @@ impl<'a> Pairing<'a> {
             let (kin, home, rival) = (kin(symbol), home(self.new, symbol)?, rivals.len());
             by_name.entry((kin, symbol.name)).or_default().push(rival);
             by_home.entry((kin, home)).or_default().push(rival);
-            rivals.push((at, symbol, home, pieces(part, symbol)));
+            let former = self.former_places(symbol)?;
+            rivals.push((at, symbol, home, pieces(part, symbol), former));
         }
         let mut scored = Vec::new();
         for (from, part, old) in with_symbols(lost).filter(|(_, part, _)| is_due(part)) {
@@ -141,9 +146,18 @@ impl<'a> Pairing<'a> {
                 by_home.get(&(kin(old), old_home)),
             ];
             let near = near.into_iter().flatten().flatten().take(MOST_RIVALS);
-            for (to, new, home, pieces) in near.map(|&rival| &rivals[rival]) {
+            for (to, new, home, pieces, former) in near.map(|&rival| &rivals[rival]) {
+                // A new place of an old symbol can only have been one of that symbol's.
+                let is_near = *home == old_home && new.name == old.name;
+                if !is_near && !former.is_empty() && !former.contains(&old.id) {
+                    continue;
+                }
                 let likeness = old_pieces.likeness(pieces);
+                let follows = |&main: &SymbolId| new.part_of.contains(&self.successor_id(main));
+                let is_followed = old.part_of.iter().any(follows);
                 let score = match (new.name == old.name, *home == old_home) {
+                    (_, true) if is_followed => 300 + likeness,
+                    (false, _) if !old.part_of.is_empty() && !new.part_of.is_empty() => continue,
                     (true, true) => 200 + likeness,
                     (true, false) if likeness >= MOVED_FROM => 100 + likeness,
                     (false, _) if likeness >= RENAMED_FROM => likeness,
@@ -164,8 +178,12 @@ impl<'a> Pairing<'a> {
         self.successors.get(&old).copied().or(moved).unwrap_or(old)
     }
 
+    /// What a symbol of the base is now. One that lost this place lives on in its others.
     pub(super) fn successor(&self, old: SymbolId) -> Result<Option<&'a Declared>> {
-        self.new.snapshot.symbol(self.successor_id(old))
+        match self.new.snapshot.symbol(self.successor_id(old))? {
+            None => self.remainder(old),
+            found => Ok(found),
+        }
     }
 
     /// What a symbol was in the base.
@@ -206,7 +224,7 @@ fn contested_names(parts: &[Part<'_>]) -> HashSet<Option<(Option<Name>, Name)>> 
 
 /// The symbol or file that a symbol is a member of.
 fn home(view: &View, symbol: &Declared) -> Result<SymbolId> {
-    let owner = view.owner(symbol)?;
+    let owner = view.owner_here(symbol.id)?;
     Ok(owner.map_or(module_of(symbol.id.path), |owner| owner.id))
 }
 
@@ -241,7 +259,9 @@ fn fold_data<'a>(
     // In reverse, a field comes before the variant that holds it.
     for symbol in symbols.into_iter().rev() {
         let is_data = !symbol.kind.is_callable() && !symbol.kind.is_type();
-        let owner = view.owner(symbol)?.map(|owner| owner.id);
+        // A type with other places may outlive this one.
+        let owner = view.owner_here(symbol.id)?.filter(|it| !it.is_joined());
+        let owner = owner.map(|owner| owner.id);
         if let Some(owner) = owner.filter(|owner| is_data && parts.contains_key(owner))
             && let Some(data) = parts.remove(&symbol.id)
             && let Some(owner) = parts.get_mut(&owner)

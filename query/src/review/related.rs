@@ -95,6 +95,11 @@ impl Pairing<'_> {
             let Some(symbol) = change.symbol.as_ref().filter(is_written) else {
                 continue;
             };
+            let place = self.new.declared(symbol.id)?;
+            if place.is_only_declared && place.is_joined() {
+                continue;
+            }
+            let main = self.new.snapshot.main_of(symbol.id)?;
             let coverage = self.new.coverage_of(symbol.id).unwrap_or_else(|error| {
                 let note = format!("Coverage was not read: {error:#}");
                 related.notes.retain(|earlier| *earlier != note);
@@ -104,7 +109,7 @@ impl Pairing<'_> {
             has_stale_report |= coverage.as_ref().is_some_and(|it| it.stale);
             let gap = match coverage.filter(|it| !it.stale && it.lines.total > 0) {
                 Some(coverage) => not_covered(change, &coverage),
-                None => unreached.contains(&symbol.id).then(|| {
+                None => unreached.contains(&main).then(|| {
                     let message = format!("no test found for `{}`", symbol.label());
                     (FindingKind::NoTestFound, symbol.line, message)
                 }),
@@ -127,7 +132,8 @@ impl Pairing<'_> {
             return Ok(Vec::new());
         };
         let fate = match change.change {
-            _ if change.symbol.is_none() => "was removed".to_owned(),
+            ChangeKind::Removed => "was removed".to_owned(),
+            _ if change.symbol.is_none() => return Ok(Vec::new()),
             _ if was.id == change.id => return Ok(Vec::new()),
             _ if was.path == change.path => format!("is now `{}`", label(change.id)),
             _ => format!("is now `{}`", change.id),
@@ -198,7 +204,10 @@ fn subjects(changes: &[Change]) -> Vec<SymbolId> {
             .filter(|_| change.is_to_source() && !is_helper);
         let hurt = change.callers.iter().filter(|it| it.problem.is_some());
         let symbols = symbol.into_iter().chain(hurt.map(|it| &it.link.symbol));
-        subjects.extend(symbols.filter(|it| !it.is_file()).map(|it| it.id));
+        for symbol in symbols.filter(|it| !it.is_file()) {
+            subjects.extend(symbol.part_of.is_empty().then_some(symbol.id));
+            subjects.extend(&symbol.part_of);
+        }
     }
     let mut seen = HashSet::new();
     subjects.retain(|&id| seen.insert(id));

@@ -7,7 +7,6 @@ use rkg_graph::{Certainty, EdgeKind, FileRole, Name, SymbolId};
 use serde::Serialize;
 
 use crate::uses::Edge;
-use crate::view::{is_member, is_within};
 use crate::{Hop, Link, Listing, Page, Symbol, View};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -55,7 +54,8 @@ impl View {
         if called {
             hops.retain(Hop::is_call);
         } else if symbol.kind.is_type() {
-            hops.retain(|hop| !is_within(hop.from, id));
+            let whole = self.whole(id)?;
+            hops.retain(|hop| !whole.contains(hop.from));
         }
         let lines: HashSet<_> = hops.iter().map(|hop| (hop.path, hop.line)).collect();
         let callers = self.users(hops, &self.filter(listing)?)?;
@@ -75,7 +75,8 @@ impl View {
         let symbol = self.declared(id)?;
         let edges = self.edges_of_whole(symbol)?;
         let mut hops = self.follow(&edges)?;
-        hops.retain(|hop| hop.is_call() && !is_member(hop.to, id));
+        let whole = self.whole(id)?;
+        hops.retain(|hop| hop.is_call() && !whole.has_member(hop.to));
         let targets: HashSet<_> = hops.iter().map(|hop| hop.to).collect();
         let callees = self.used(hops, &self.filter(listing)?)?;
         Ok(Callees {

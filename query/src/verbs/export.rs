@@ -63,6 +63,7 @@ impl View {
             }
 
             let mut edges = self.snapshot.edges_in(&file.path)?;
+            edges.extend(self.snapshot.edges_between_places(&file.path)?);
             edges.extend(self.snapshot.callbacks_from(&file.path, |_| true)?);
             edges.sort_by_key(|edge| {
                 let site = (edge.line, edge.column, edge.kind, edge.name);

@@ -43,8 +43,15 @@ impl View {
             .par_chunks(CHUNK)
             .flat_map_iter(|rows| {
                 let mut scorer = Scorer::new(&query);
-                let kept = |row: &&SymbolRow| {
+                let passes = |row: &SymbolRow| {
                     filter.keeps(&row.id.path, row.role) && self.passes(row, &query)
+                };
+                // A lesser place stands in for a main one that the filters hide.
+                let kept = |&&row: &&SymbolRow| {
+                    passes(&row)
+                        && row
+                            .part_of
+                            .is_none_or(|id| !passes(&SymbolRow { id, ..row }))
                 };
                 let ranks = rows.iter().filter(kept).filter_map(|row| scorer.rank(row));
                 ranks.collect::<Vec<_>>()

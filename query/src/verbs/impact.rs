@@ -218,7 +218,7 @@ impl View {
         let mut ways: BTreeMap<SymbolId, Vec<_>> = BTreeMap::new();
         for (hop, previous) in hops {
             let id = match direction {
-                Direction::Dependents => hop.from,
+                Direction::Dependents => self.snapshot.main_of(hop.from)?,
                 Direction::Dependencies => hop.to,
             };
             if !seen.contains(&id) {

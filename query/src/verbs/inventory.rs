@@ -1,7 +1,7 @@
 //! What is in the index: its files, and their symbols.
 
 use anyhow::Result;
-use rkg_graph::{FileRole, Language, Name};
+use rkg_graph::{FileRole, Language, Name, SymbolId};
 use serde::Serialize;
 
 use crate::{Listing, Page, Symbol, View};
@@ -34,7 +34,7 @@ impl View {
         })
     }
 
-    /// By file, in the order of the source.
+    /// By file, in the order of the source. A lesser place is listed where its main one is not.
     pub(crate) fn symbols(&self, listing: &Listing) -> Result<Page<Symbol>> {
         let filter = self.filter(listing)?;
         let mut symbols = Vec::new();
@@ -44,6 +44,8 @@ impl View {
             }
         }
         symbols.retain(|symbol| filter.keeps(&symbol.id.path, symbol.role));
+        let is_listed = |main: &SymbolId, role| filter.keeps(&main.path, role);
+        symbols.retain(|it| !it.part_of.iter().any(|main| is_listed(main, it.role)));
         symbols.sort_by_key(|symbol| (symbol.id.path, symbol.location().name_line));
         let page = listing.page(symbols);
         page.try_map(|symbol| Ok(Symbol::of(symbol)))

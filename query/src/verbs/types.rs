@@ -4,7 +4,6 @@ use anyhow::Result;
 use rkg_graph::{Certainty, EdgeKind, Name, SymbolId};
 use serde::Serialize;
 
-use crate::view::is_within;
 use crate::{Hop, Link, Listing, Page, Symbol, View};
 
 #[derive(Debug, Clone, Serialize)]
@@ -26,22 +25,24 @@ impl View {
     pub(crate) fn types(&self, id: SymbolId, listing: &Listing) -> Result<Types> {
         let symbol = self.declared(id)?;
         let filter = self.filter(listing)?;
+        let whole = self.whole(id)?;
         let is_family = |kind| matches!(kind, EdgeKind::Inherits | EdgeKind::Overrides);
 
         let (mut bases, others): (Vec<_>, Vec<_>) = self
             .edges_of_whole(symbol)?
             .into_iter()
-            .partition(|edge| edge.from == id && is_family(edge.kind));
+            .partition(|edge| whole.places().contains(&edge.from) && is_family(edge.kind));
         let supertypes = self.used(self.follow(&bases)?, &filter)?;
         bases.retain(|edge| edge.certainty != Certainty::Resolved);
         let mut uses = self.used(self.follow(&others)?, &filter)?;
-        uses.retain(|(hop, used)| used.kind.is_type() && !is_within(hop.to, id));
+        uses.retain(|(hop, used)| used.kind.is_type() && !whole.contains(hop.to));
 
         let mut incoming = self.snapshot.edges_into(id)?;
-        incoming.retain(|edge| !is_within(edge.from, id));
+        incoming.retain(|edge| !whole.contains(edge.from));
         let users = |wanted: &dyn Fn(EdgeKind) -> bool| {
             let edges = incoming.iter().filter(|edge| wanted(edge.kind));
-            let users = self.users(edges.map(|edge| Hop::new(edge, id)).collect(), &filter)?;
+            let hops = self.without_echoes(edges.map(|edge| Hop::new(edge, id)).collect())?;
+            let users = self.users(hops, &filter)?;
             self.links(users, listing)
         };
         Ok(Types {

@@ -60,6 +60,31 @@ impl Pairing<'_> {
         Ok(imports(self.base)? && !imports(self.new)? || elsewhere.iter().any(is_global))
     }
 
+    /// A header of a library declares names that the graph does not know. So one that the change
+    /// includes, in the site's file or in a header of that, may take over from what it removes.
+    pub(super) fn may_be_included(&self, site: &Edge, was: &Declared) -> Result<bool> {
+        if was.language.family() != Language::C.family() {
+            return Ok(false);
+        }
+        let includes = |view: &crate::View, path: Name| -> Result<Vec<Edge>> {
+            let mut edges = view.snapshot.edges_in(&path)?;
+            edges.retain(|edge| edge.kind == EdgeKind::Imports);
+            Ok(edges)
+        };
+        let own = includes(self.new, site.from.path)?;
+        let headers = own.iter().filter_map(|edge| Some(edge.target?.path));
+        for path in headers.chain([site.from.path]) {
+            let before = includes(self.base, path)?;
+            let is_new = |edge: &Edge| {
+                edge.target.is_none() && before.iter().all(|old| old.name != edge.name)
+            };
+            if self.old_file(path).is_some() && includes(self.new, path)?.iter().any(is_new) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// A member of a class with a library's base may be removed in favour of the one that it
     /// overrode. But if it lives on under another name, and nothing shows that a library has the
     /// old one, its callers were left behind.

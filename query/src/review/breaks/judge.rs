@@ -70,6 +70,8 @@ impl<'a> Pairing<'a> {
             Some("a subclass still has it")
         } else if !is_member && self.may_be_global(site, was)? {
             Some("it may mean a global now")
+        } else if !is_member && self.may_be_included(site, was)? {
+            Some("a header that is now included may declare it")
         } else {
             None
         };

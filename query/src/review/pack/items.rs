@@ -9,7 +9,7 @@ use crate::Symbol;
 use crate::render::document::Line;
 use crate::review::render::{change_line, worded};
 use crate::review::risk::Group;
-use crate::review::{Caller, Change, ChangeKind, DiffLine, FindingKind, Reviewed};
+use crate::review::{Caller, Change, DiffLine, FindingKind, Reviewed};
 use crate::symbol::label;
 use crate::view::module_of;
 
@@ -273,7 +273,7 @@ fn diff(change: &Change) -> Item {
         label: label(change.id),
         path: change.path,
         old_path: change.was.as_ref().map_or(change.path, |was| was.path),
-        is_removal: change.change == ChangeKind::Removed,
+        is_removal: change.is_gone(),
         line: change.line,
         heading: change_line(change),
         language: None,

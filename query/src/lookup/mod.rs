@@ -1,5 +1,7 @@
 //! From what a person types to the symbols, files or folder that it names.
 
+mod names;
+
 use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
@@ -12,15 +14,14 @@ use crate::listing::is_under;
 use crate::symbol::Declared;
 use crate::view::module_of;
 use crate::{Symbol, View};
+use names::ends_with;
+pub(crate) use names::{bare, segments};
 
 /// How many near misses are offered.
 const NEAREST: usize = 5;
 
 /// The most bytes that a name, a path or a search may have.
 const LONGEST_QUERY: usize = 4096;
-
-/// Folders and files that a module's name passes over.
-const SILENT: [&str; 6] = ["src", "lib", "main", "mod", "index", "__init__"];
 
 /// The error of a lookup that found nothing. Find it with `anyhow::Error::downcast_ref`.
 #[derive(Debug, Clone, Serialize)]
@@ -85,7 +86,7 @@ impl View {
     pub(crate) fn try_named(&self, text: &str) -> Result<Vec<&Declared>> {
         check_length(text)?;
         let text = text.trim();
-        let mut found = self.by_place(text)?;
+        let mut found = self.snapshot.as_wholes(self.by_place(text)?)?;
         if found.is_empty() {
             found = self.by_name(&segments(text.trim_end_matches("()")))?;
         }
@@ -99,6 +100,22 @@ impl View {
         }
         found.sort_by_key(|symbol| (symbol.role, symbol.id.path, symbol.location().name_line));
         Ok(found)
+    }
+
+    /// The lesser place whose id `text` is, or else every place of what it names.
+    pub(crate) fn places_named(&self, text: &str) -> Result<Vec<&Declared>> {
+        let named = self.named(text)?;
+        let mut places = Vec::new();
+        for symbol in named {
+            for place in self.snapshot.places_of(symbol.id)? {
+                places.push(self.declared(place)?);
+            }
+        }
+        let is_it = |place: &&&Declared| !place.part_of.is_empty() && place.id.to_string() == text;
+        Ok(places
+            .iter()
+            .find(is_it)
+            .map_or_else(|| places.clone(), |&it| vec![it]))
     }
 
     /// The forms that begin with a path: a file, `path::name` and `path:line`.
@@ -156,16 +173,23 @@ impl View {
             return Ok(Vec::new());
         };
         let named = self.snapshot.symbols_named(bare(last))?;
-        let fits: Vec<_> = named.iter().map(|symbol| fit(symbol.id, wanted)).collect();
-        if let Some(best) = fits.iter().flatten().min() {
-            let with_fit = named.into_iter().zip(&fits);
-            let closest = with_fit.filter(|(_, fit)| fit.as_ref() == Some(best));
-            return Ok(closest.map(|(symbol, _)| symbol).collect());
-        }
-        if named.is_empty() {
-            return Ok(named);
+        let found = self.best_fits(&named, wanted)?;
+        if !found.is_empty() || named.is_empty() {
+            return self.without_constructors(found);
         }
         self.inherited(&self.by_name(outer)?, &named)
+    }
+
+    /// A class's name means the class, whose uses take in those of its constructors.
+    fn without_constructors<'a>(&'a self, found: Vec<&'a Declared>) -> Result<Vec<&'a Declared>> {
+        let ids: HashSet<_> = found.iter().map(|symbol| symbol.id).collect();
+        let mut kept = Vec::new();
+        for symbol in found {
+            let is_implied = symbol.kind == SymbolKind::Constructor
+                && self.owner(symbol)?.is_some_and(|it| ids.contains(&it.id));
+            kept.extend((!is_implied).then_some(symbol));
+        }
+        Ok(kept)
     }
 
     /// Those of `members` that one of `types` gets from its nearest base that has any.
@@ -297,7 +321,7 @@ impl View {
         for row in self
             .catalog()?
             .iter()
-            .filter(|row| row.role != FileRole::Docs)
+            .filter(|row| row.role != FileRole::Docs && row.part_of.is_none())
         {
             if let Some(distance) = distance(bare(last), &row.name) {
                 let overall = strsim::levenshtein(&whole, &row.id.qualified);
@@ -362,61 +386,4 @@ fn innermost<'a>(symbols: &[&'a Declared], line: u32) -> Option<&'a Declared> {
     around()
         .filter(|symbol| !in_function || symbol.kind.is_callable() || symbol.kind.is_type())
         .min_by_key(|symbol| (symbol.parent.is_none(), size_around(symbol)))
-}
-
-/// How well a typed name fits a symbol. Only the best fits are answered.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    /// It is the end of the symbol's full name, modules and all.
-    Ending,
-    /// It passes over some modules, as a re-export does: `flask.url_for`.
-    Skipping,
-}
-
-fn fit(id: SymbolId, wanted: &[&str]) -> Option<Fit> {
-    let own = segments(&id.qualified);
-    let (outer, inner) = wanted.split_at(wanted.len().saturating_sub(own.len()));
-    if !own.is_empty() && !ends_with(&own, inner) {
-        return None;
-    }
-    let stem = id.path.rsplit_once('.').map_or("", |(stem, _)| stem);
-    let stem = stem.replace('-', "_");
-    let outer: Vec<_> = outer.iter().map(|part| part.replace('-', "_")).collect();
-    let outer: Vec<_> = outer.iter().map(String::as_str).collect();
-    let modules: Vec<_> = stem.split(['/', '.']).collect();
-    let mut spoken = modules.clone();
-    spoken.retain(|module| !SILENT.contains(module));
-    if modules.ends_with(&outer) || spoken.ends_with(&outer) {
-        return Some(Fit::Ending);
-    }
-    let mut rest = modules.iter();
-    let in_order = outer.iter().all(|part| rest.any(|module| module == part));
-    in_order.then_some(Fit::Skipping)
-}
-
-fn ends_with(own: &[&str], wanted: &[&str]) -> bool {
-    let mut pairs = own.iter().rev().zip(wanted.iter().rev());
-    let is_short_enough = (1..=own.len()).contains(&wanted.len());
-    is_short_enough && pairs.all(|(own, wanted)| own == wanted || bare(own) == *wanted)
-}
-
-/// The parts of a name between `.`, `::` and `/`. Brackets keep their contents together.
-pub(crate) fn segments(text: &str) -> Vec<&str> {
-    let mut depth = 0_u32;
-    let parts = text.split(|character| {
-        match character {
-            '(' | '[' | '<' => depth += 1,
-            ')' | ']' | '>' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth == 0 && matches!(character, '.' | ':' | '/')
-    });
-    parts.filter(|part| !part.is_empty()).collect()
-}
-
-/// A name without what an id adds to tell it from its namesakes.
-pub(crate) fn bare(segment: &str) -> &str {
-    let mut later = segment.char_indices().skip(1);
-    let end = later.find(|(_, character)| matches!(character, '(' | '[' | '<' | '#'));
-    end.map_or(segment, |(end, _)| &segment[..end])
 }
