@@ -34,7 +34,7 @@ pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]
                 None
             }
             Passing::Positional if is_receiver || spread => None,
-            // A variadic parameter that is given by its label collects nothing more.
+            // A variadic parameter that is given by a label which it does not need takes no more.
             Passing::Positional if let Some(closed) = closed => {
                 (closed..declared.len()).find(|place| !given[*place])
             }
@@ -45,7 +45,10 @@ pub(crate) fn pair_arguments<'w>(callable: &Callable<'w>, arguments: &[Argument]
             }
             Passing::Labelled(label) => {
                 let named = declared.iter().position(|one| one.name == label);
-                closed = closed.or(named.filter(|_| named == collector(Variadic::Positional)));
+                let closes = |place: &usize| {
+                    named == collector(Variadic::Positional) && !declared[*place].label_only
+                };
+                closed = closed.or(named.filter(closes));
                 named.or(collector(Variadic::Labelled))
             }
             Passing::Last => declared.len().checked_sub(1).filter(|last| !given[*last]),
