@@ -41,6 +41,7 @@ fn files_past_a_limit_are_named_and_the_rest_is_indexed() {
         ("deep.cpp", &format!("int x = {nested};")),
         ("Deep.java", &format!("class D {{ int x = {nested}; }}")),
         ("Deep.cs", &format!("class D {{ int x = {nested}; }}")),
+        ("Deep.fs", &format!("let x = {nested}")),
         (
             "ids.js",
             &format!("class {} {{{members}}}", "A".repeat(100_000)),
@@ -57,6 +58,7 @@ fn files_past_a_limit_are_named_and_the_rest_is_indexed() {
         ("deep.go", "4000 levels"),
         ("deep.cpp", "4000 levels"),
         ("Deep.java", "4000 levels"),
+        ("Deep.fs", "2000 levels"),
         ("Deep.kt", "4000 levels"),
         ("Deep.cs", "4000 levels"),
         ("ids.js", "32 MiB"),

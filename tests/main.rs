@@ -10,6 +10,7 @@ mod explore;
 #[cfg(unix)]
 mod faults;
 mod freshness;
+mod fsharp;
 mod go;
 mod history;
 mod hook;

@@ -100,7 +100,10 @@ impl<'w> Evaluator<'w> {
             if member.is_declared() {
                 return member;
             }
-            absences.push(member);
+            // An abbreviation of a function or a tuple has no members that a library could supply.
+            if !matches!(meaning, Ty::Type(of) if matches!(**of, Ty::Function(_) | Ty::Tuple(_))) {
+                absences.push(member);
+            }
         }
         // A library may have a module of the same name, which cannot be seen.
         let mut absent = Value::union(absences);

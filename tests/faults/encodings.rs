@@ -64,6 +64,14 @@ const FILES: &[(&str, &str)] = &[
         "#define TWICE(n) \\\n  (toot(n) + \\\n  1)\n// Toots.\nint toot(int n) {\n  // §\n  return TWICE(n);\n}\n",
     ),
     (
+        "fs/Band.fsproj",
+        "<Project>\n<!-- § -->\n<ItemGroup><Compile Include=\"Drum.fs\" /></ItemGroup></Project>\n",
+    ),
+    (
+        "fs/Drum.fs",
+        "module Drum\nlet rec beat () =\n    // §\n    beat ()\n",
+    ),
+    (
         "java/pom.xml",
         "<project>\n<!-- § -->\n<artifactId>band</artifactId>\n</project>\n",
     ),

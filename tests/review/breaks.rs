@@ -399,6 +399,39 @@ func Perform(c *Cello) {
 }
 
 #[test]
+fn fsharp_calls_break_unless_a_new_open_may_supply_them() {
+    let sums = "\
+module Shop.Sums
+type Rule = int -> int
+module Rule =
+    let twice n = n * 2
+let add a b = a + b
+let round n = n
+type Till() =
+    member _.Ring(cents: int) = ()
+";
+    let main = "\
+module Shop.Main
+open Sums
+let run (till: Till) =
+    Rule.twice 1 // ! broken_call
+    till.Ring 5 // ! broken_call
+    add 1 2 // ! unedited_caller
+";
+    let other = "module Shop.Other\nopen Sums\nlet one = round 1 // ! possibly_broken\n";
+    check(
+        &[("Sums.fs", sums), ("Main.fs", main), ("Other.fs", other)],
+        &[
+            ("Sums.fs", "let twice", "let double"),
+            ("Sums.fs", "cents: int", "cents: int, note: string"),
+            ("Sums.fs", "add a b", "add a b c"),
+            ("Sums.fs", "let round n = n\n", ""),
+            ("Other.fs", "open Sums", "open Sums\nopen Numerics"),
+        ],
+    );
+}
+
+#[test]
 fn java_overloads_are_told_apart() {
     let writer = "\
 package io;

@@ -307,3 +307,30 @@ TEST_P(Sums, Add) { Add(); }
         ["cmake --build build && ctest --test-dir build"]
     );
 }
+
+#[test]
+fn fsharp_tests_run_by_attribute_or_by_title() {
+    let facts = "module Facts\n[<Fact>]\nlet ``it adds`` () = Sums.add 1 2\n";
+    let lists = "\
+module Lists
+let all =
+    testList \"sums\" [
+        testCase \"adds up\" <| fun () -> Sums.add 1 2
+        testTheory \"adds each\" [ 1; 2 ] <| fun n -> Sums.add n n
+    ]
+";
+    let scratch = Scratch::new(&[
+        ("tests/All.fsproj", "<Project/>\n"),
+        ("tests/Sums.fs", "module Sums\nlet add a b = a + b\n"),
+        ("tests/Facts.fs", facts),
+        ("tests/Lists.fs", lists),
+    ]);
+    let mut commands = scratch.commands_for("add");
+    commands.sort();
+    let expected = [
+        "dotnet run --project tests/All.fsproj -- --filter-test-case 'adds up'",
+        "dotnet run --project tests/All.fsproj -- --filter-test-list 'adds each'",
+        "dotnet test tests/All.fsproj --filter 'FullyQualifiedName~.it adds'",
+    ];
+    assert_eq!(commands, expected);
+}

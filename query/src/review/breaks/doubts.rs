@@ -85,6 +85,25 @@ impl Pairing<'_> {
         Ok(false)
     }
 
+    /// An F# `open` brings in names that it does not spell, so a new one of a library may supply this.
+    pub(super) fn may_be_opened(&self, site: &Edge, was: &Declared) -> Result<bool> {
+        if was.language != Language::FSharp {
+            return Ok(false);
+        }
+        let libraries = |view: &crate::View| -> Result<Vec<Name>> {
+            let edges = view.snapshot.edges_in(&site.from.path)?;
+            let imports = edges.iter().filter(|edge| {
+                edge.kind == EdgeKind::Imports && edge.certainty == Certainty::External
+            });
+            Ok(imports.map(|edge| edge.name).collect())
+        };
+        let before = libraries(self.base)?;
+        Ok(site.kind != EdgeKind::Imports
+            && libraries(self.new)?
+                .iter()
+                .any(|name| !before.contains(name)))
+    }
+
     /// A member of a class with a library's base may be removed in favour of the one that it
     /// overrode. But if it lives on under another name, and nothing shows that a library has the
     /// old one, its callers were left behind.

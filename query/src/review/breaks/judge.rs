@@ -72,6 +72,8 @@ impl<'a> Pairing<'a> {
             Some("it may mean a global now")
         } else if !is_member && self.may_be_included(site, was)? {
             Some("a header that is now included may declare it")
+        } else if self.may_be_opened(site, was)? {
+            Some("a library that is opened now may have it")
         } else {
             None
         };

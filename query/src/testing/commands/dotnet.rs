@@ -41,7 +41,7 @@ impl View {
     }
 
     /// The nearest project file above `path`.
-    fn dotnet_project(&self, path: &str) -> Option<&str> {
+    pub(super) fn dotnet_project(&self, path: &str) -> Option<&str> {
         let manifests = self.snapshot.files();
         let manifests = manifests.filter(|file| file.role == FileRole::Manifest);
         let projects: Vec<&str> = (manifests.map(|file| file.path.as_str()))

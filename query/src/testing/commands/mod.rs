@@ -5,6 +5,7 @@
 mod cargo;
 mod classes;
 mod dotnet;
+mod expecto;
 mod javascript;
 mod mojo;
 mod native;
@@ -146,6 +147,7 @@ impl View {
             Language::CSharp => self.dotnet(test)?,
             Language::Mojo => self.mojo(test)?,
             Language::Swift => return self.swift(test),
+            Language::FSharp => self.fsharp(test)?,
             Language::TypeScript => self.javascript(test)?,
             Language::Cpp => return Ok(self.native(test)),
             _ => return Ok(None),
