@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rkg_graph::{Exposure, Glob, Language, Name, Space};
 
 use crate::evaluate::Evaluator;
+use crate::memo::ENTRIES_PER_STEP;
 use crate::nominal::is_private;
 use crate::ty::{Origin, Subst, Ty, Value};
 use crate::{FileRef, Located, Module, ScopeRef};
@@ -90,6 +91,16 @@ impl<'w> Evaluator<'w> {
         !(passed + 1).is_multiple_of(BATCH) || self.guard.may_scan(BATCH)
     }
 
+    /// Where each import has a scope of its own, one alone must not round down to nothing.
+    pub fn may_search_globs(&mut self, scope: ScopeRef<'w>) -> bool {
+        let entries = scope.get().globs.len() * ENTRIES_PER_GLOB;
+        self.guard
+            .may_scan(match self.semantics().shadowing_imports {
+                true => entries.next_multiple_of(ENTRIES_PER_STEP),
+                false => entries,
+            })
+    }
+
     /// What the scope's own bindings make of a name.
     pub fn bound(
         &mut self,
@@ -131,10 +142,7 @@ impl<'w> Evaluator<'w> {
         space: Space,
         access: Access,
     ) -> Value<'w> {
-        if !self
-            .guard
-            .may_scan(scope.get().globs.len() * ENTRIES_PER_GLOB)
-        {
+        if !self.may_search_globs(scope) {
             return Value::MISSING;
         }
         let mut found = Vec::new();

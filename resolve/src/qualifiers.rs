@@ -59,7 +59,7 @@ impl<'w> Evaluator<'w> {
     fn add_in_scope(&mut self, found: &mut Vec<Value<'w>>, from: ScopeRef<'w>, name: Name) {
         for (passed, scope) in from.outwards().enumerate() {
             found.push(self.bound(scope, name, Space::QUALIFIER, Access::Inside));
-            if !self.may_pass_scope(passed) || !self.guard.may_scan(scope.get().globs.len()) {
+            if !self.may_pass_scope(passed) || !self.may_search_globs(scope) {
                 return;
             }
             for glob in &scope.get().globs {
