@@ -7,11 +7,11 @@ use rkg_graph::{
     SymbolKind, Variadic,
 };
 
-use super::Walker;
 use super::names::VALUE;
 use super::rules::ANYWHERE;
 use super::symbols::Identity;
 use super::tables::{FOREIGN_INCLUDES, INCLUDES};
+use super::{Walker, joined, repair};
 use crate::builder::NewSymbol;
 use crate::syntax::{Node, Tree};
 
@@ -85,7 +85,10 @@ impl Walker<'_> {
         let signature = &mut self.b.facts[symbol].signature;
         signature.truncate(signature.trim_end_matches(['\\', ' ']).len());
 
-        let parameters = self.macro_parameters(list);
+        let mut parameters = self.macro_parameters(list);
+        if let Some(body) = body {
+            self.pass_types_through(decl, &mut parameters, body);
+        }
         let value = body.map_or(ExprId::UNKNOWN, |body| self.macro_body(body));
         match list {
             Some(_) => self.b.set_signature(decl, parameters, value).lenient = true,
@@ -100,6 +103,10 @@ impl Walker<'_> {
         if let Some(other) = other {
             let (meant, anything) = (other.text().trim().into(), VALUE.with(Space::TYPE));
             let meant = match self.is_foreign(name) {
+                _ if repair::is_type_keyword(other.text().trim()) => {
+                    let ty = self.primitive(other);
+                    self.b.type_of(ty)
+                }
                 true => self.foreign_name(meant, anything),
                 false => self.b.lookup(meant, anything),
             };
@@ -126,6 +133,25 @@ impl Walker<'_> {
             }));
         }
         parameters
+    }
+
+    /// A macro that only hands its argument on, as `TEXT(t)` does, gives that argument's type.
+    fn pass_types_through(&mut self, decl: DeclId, parameters: &mut [Parameter], body: Node<'_>) {
+        let [only] = parameters else {
+            return;
+        };
+        let mut parts = body.text().split(['(', ')']).map(str::trim);
+        if only.variadic.is_none()
+            && parts.all(|part| {
+                part.is_empty() || only.name == part || is_name(part) && repair::is_macro(part)
+            })
+        {
+            let outer = self.b.enter_scope();
+            (_, only.value) = self.b.type_parameter(Name::default());
+            self.b.scope = outer;
+            self.b.facts[decl].type_parameters = Box::new([only.value]);
+            self.b.declare(only.name, only.value);
+        }
     }
 
     /// Walks a body as statements. If it is one expression, gives its value.
@@ -178,12 +204,14 @@ impl Walker<'_> {
     }
 
     /// What lies in a namespace that a macro opens is read as if it were outside. So the name of
-    /// such a namespace stands for the global one.
+    /// such a namespace stands for the global one, which also has what lies in it in so many words.
     fn opened_namespaces(&mut self, body: Node<'_>) {
         let text = body.text();
-        if text.matches('{').count() <= text.matches('}').count() {
+        const MAX_LENGTH: usize = 500;
+        if text.len() > MAX_LENGTH || text.matches('{').count() <= text.matches('}').count() {
             return;
         }
+        let mut path = Name::default();
         for head in text.split_inclusive('{').filter(|it| it.ends_with('{')) {
             let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
             let words = head
@@ -192,6 +220,9 @@ impl Walker<'_> {
             for name in words.skip_while(|word| *word != "namespace").skip(1) {
                 let global = self.module(ANYWHERE, "");
                 self.bind(name.into(), Space::TYPE, global, body);
+                path = joined(&path, name);
+                let written_out = self.module(ANYWHERE, &path);
+                self.lend(written_out, body);
             }
         }
     }

@@ -138,11 +138,20 @@ impl Walker<'_> {
         // table only to be there when the namespace is opened again.
         let is_header = matches!(self.file_type, super::HEADER | super::SHARED_HEADER);
         if self.at.home == Home::Namespace && (is_header || !self.namespace().is_empty()) {
-            let table = self.table(self.namespace());
-            self.b.facts[table]
-                .globs
-                .push(glob(namespace, Exposure::OUTWARD));
-            self.bind(USING.into(), Space::TYPE, ExprId::UNKNOWN, node);
+            self.lend(namespace, node);
+        }
+    }
+
+    /// Lets the current namespace answer, in any file, for the names that `other` has.
+    pub(super) fn lend(&mut self, other: ExprId, at: Node<'_>) {
+        let table = self.table(self.namespace());
+        let (globs, lent) = (
+            &mut self.b.facts[table].globs,
+            glob(other, Exposure::OUTWARD),
+        );
+        if globs.len() < MAX_LEVEL_GLOBS && !globs.contains(&lent) {
+            globs.push(lent);
+            self.bind(USING.into(), Space::TYPE, ExprId::UNKNOWN, at);
         }
     }
 

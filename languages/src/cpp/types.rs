@@ -92,7 +92,7 @@ impl Walker<'_> {
         self.b.instance(named)
     }
 
-    fn primitive(&mut self, node: Node<'_>) -> ExprId {
+    pub(super) fn primitive(&mut self, node: Node<'_>) -> ExprId {
         let has = |word: &str| node.text().split_whitespace().any(|one| one == word);
         let name = match () {
             () if has("char") && has("unsigned") => "$uchar",

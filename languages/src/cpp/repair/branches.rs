@@ -68,7 +68,10 @@ impl Code<'_> {
                 (["define", name, rest @ ..], _) => {
                     let mut around = open.iter().rev().take(MAX_NESTING);
                     if around.all(|sides| sides.last().is_some_and(|side| side.is_usual)) {
-                        macros.defined.insert(name);
+                        let value = rest.first().filter(|_| rest.len() == 1);
+                        macros
+                            .defined
+                            .insert(name, value.and_then(|it| it.parse().ok()));
                         if let ([other], Kind::Word) = (rest, parts[parts.len() - 1].kind) {
                             repaired.renames.insert((*name).into(), (*other).into());
                         }

@@ -3,15 +3,15 @@
 //! Both sides are read whatever the answer. It decides which of two twins is shown, and which side
 //! is kept where the two cannot stand one after the other.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::cpp::platforms::is_foreign_macro;
 
 const MAX_NESTING: usize = 32;
 
 pub(super) struct Macros<'s> {
-    /// By the file itself, so far.
-    pub defined: FxHashSet<&'s str>,
+    /// By the file itself, so far, each with its value if that is one number.
+    pub defined: FxHashMap<&'s str, Option<u64>>,
     pub is_c: bool,
 }
 
@@ -43,11 +43,30 @@ impl Macros<'_> {
             ["!", rest @ ..] => !is_true(rest),
             ["(", inner @ .., ")"] => is_true(inner),
             ["defined", "(", name, ..] | ["defined", name, ..] => self.is_set(name),
+            [name, test @ ..] if let Some(holds) = self.compared(name, test) => holds,
             // A version that is set is taken to be the newest.
             [name, "<", ..] | [name, "=", "=", "0"] => !self.is_set(name),
             [name, ..] => self.is_set(name),
             [] => false,
         }
+    }
+
+    /// The outcome of a test of a macro whose value is known.
+    fn compared(&self, name: &str, test: &[&str]) -> Option<bool> {
+        let value = (*self.defined.get(name)?)?;
+        let Some((number, sign)) = test.split_last() else {
+            return Some(value != 0);
+        };
+        let number: u64 = number.parse().ok()?;
+        Some(match sign {
+            ["=", "="] => value == number,
+            ["!", "="] => value != number,
+            [">"] => value > number,
+            [">", "="] => value >= number,
+            ["<"] => value < number,
+            ["<", "="] => value <= number,
+            _ => return None,
+        })
     }
 
     fn is_set(&self, name: &str) -> bool {
@@ -66,7 +85,10 @@ impl Macros<'_> {
             "__cplusplus" => !self.is_c,
             _ if name.starts_with(|first: char| first.is_ascii_digit()) => name != "0",
             _ => {
-                is_feature || is_standard || PLATFORM.contains(&name) || self.defined.contains(name)
+                is_feature
+                    || is_standard
+                    || PLATFORM.contains(&name)
+                    || self.defined.contains_key(name)
             }
         }
     }

@@ -22,7 +22,7 @@ use rkg_graph::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use lexer::{Kind, Token};
-pub(super) use words::is_macro;
+pub(super) use words::{is_macro, is_type_keyword};
 
 #[derive(Default)]
 pub(super) struct Repaired {

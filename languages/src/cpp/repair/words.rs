@@ -13,7 +13,7 @@ pub(in crate::cpp) fn is_macro(word: &str) -> bool {
     (is_reserved || is_loud(word) || is_prefixed) && !is_type_keyword(word)
 }
 
-pub(super) fn is_type_keyword(word: &str) -> bool {
+pub(in crate::cpp) fn is_type_keyword(word: &str) -> bool {
     matches!(
         word,
         "void"
