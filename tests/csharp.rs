@@ -77,3 +77,14 @@ fn a_call_follows_edits_to_global_usings_and_to_other_parts() {
         assert_eq!(updated, scratch.rkg(&["export", "calls"]), "{text}");
     }
 }
+
+#[test]
+fn raising_an_event_calls_back_its_handlers() {
+    let bell = "class Bell { public event Action Rung; public void Ring() => Rung?.Invoke(); }";
+    let door = "class Door { void Open() {} void Fit(Bell bell) { bell.Rung += Open; } }";
+    let scratch = Scratch::new(&[("Bell.cs", bell), ("Door.cs", door)]);
+    let graph = scratch.rkg(&["export", "graph"]);
+    let parts = ["calls_back", "Bell.cs::Bell.Ring", "Door.cs::Door.Open"];
+    let is_wired = |line: &str| parts.iter().all(|part| line.contains(part));
+    assert!(graph.lines().any(is_wired), "{graph}");
+}

@@ -67,10 +67,20 @@ impl<'w> Tracer<'_, 'w> {
             let ty = self.evaluator.ty(self.file, receiver);
             let method = self.evaluator.functional_method(&ty);
             method.is_some_and(|method| method.decl.get().name == name)
+                || self.is_own_function(&ty, name)
         } else {
             self.function_member(name) == Some(FunctionMember::Calls)
         };
         if is_call { held } else { Vec::new() }
+    }
+
+    /// Whether the prelude gives a function a field of that name which holds the function itself.
+    fn is_own_function(&mut self, ty: &Ty<'w>, name: Name) -> bool {
+        let Ty::Function(own) = ty else {
+            return false;
+        };
+        let member = self.evaluator.member(ty, name, Space::DATA).ty;
+        matches!(member, Ty::Function(held) if held[0].decl == own[0].decl)
     }
 
     pub(super) fn function_member(&mut self, name: Name) -> Option<FunctionMember> {

@@ -28,7 +28,7 @@ namespace System {
   interface IEquatable<T> { int _complete; bool Equals(T other); }
   interface IFormattable { int _complete; string ToString(string format, IFormatProvider provider); }
   interface IFormatProvider { int _complete; object GetFormat(Type type); }
-  interface IConvertible {}
+  interface IConvertible { int _complete; }
   interface IServiceProvider { int _complete; object GetService(Type type); }
   interface IProgress<in T> { int _complete; void Report(T value); }
   interface IObserver<in T> { int _complete; void OnNext(T value); void OnError(Exception error); void OnCompleted(); }
