@@ -246,8 +246,11 @@ impl Rules for CSharpRules {
                 let scopes = scopes.filter(|scope| !scope.get().named(name).is_empty());
                 found = assemblies::visible(reader, place.asker, name, scopes.collect());
             }
-            // A type of ours takes the place of the library's, and an extension method joins it.
-            if !found.iter().any(|scope| declares_type(*scope, name)) {
+            // What is ours takes the place of the library's. Only in the platform's namespaces,
+            // which others add to by custom, does an extension method join the library's.
+            let is_platform = matches!(namespace.split('.').next(), Some("System" | "Microsoft"));
+            let replaces = |scope: &ScopeRef<'w>| !is_platform || declares_type(*scope, name);
+            if !found.iter().any(replaces) {
                 let described = described.iter().filter(|(other, _)| *other == namespace);
                 found.extend(described.map(|(_, scope)| *scope));
             }
