@@ -26,6 +26,7 @@ const SCOPE_ROLES: &[(&str, Role)] = &[
     ("punctuation.definition.annotation", Role::Attribute),
     ("entity.other.attribute-name", Role::Attribute),
     ("entity.name.function", Role::Function),
+    ("entity.type.function", Role::Function),
     ("variable.function", Role::Function),
     ("support.function", Role::Function),
     ("support.macro", Role::Function),
