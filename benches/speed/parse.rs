@@ -24,11 +24,13 @@ fn grammar_of(path: &Path) -> Option<Language> {
     let grammar = match path.extension()?.to_str()? {
         "c" => tree_sitter_c::LANGUAGE,
         "cc" | "cpp" | "cxx" | "h" | "hpp" => tree_sitter_cpp::LANGUAGE,
+        "cs" => tree_sitter_c_sharp::LANGUAGE,
         "go" => tree_sitter_go::LANGUAGE,
         "java" => tree_sitter_java::LANGUAGE,
         "kt" | "kts" => tree_sitter_kotlin_sg::LANGUAGE,
         "py" | "pyi" => tree_sitter_python::LANGUAGE,
         "rs" => tree_sitter_rust::LANGUAGE,
+        "swift" => tree_sitter_swift::LANGUAGE,
         "ts" | "mts" | "cts" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
         "tsx" | "js" | "jsx" | "mjs" | "cjs" => tree_sitter_typescript::LANGUAGE_TSX,
         _ => return None,
