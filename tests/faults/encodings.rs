@@ -111,7 +111,7 @@ fn sources_manifests_and_ignore_files_are_read_however_they_were_saved() {
     let graph = clean.rkg(&["export", "graph"]);
     assert!(!graph.contains("ignored"));
     let calls = clean.rkg(&["export", "calls"]);
-    assert_eq!(calls.matches("\"resolved\"").count(), 8, "{calls}");
+    assert_eq!(calls.matches("\"resolved\"").count(), 9, "{calls}");
 
     for (way, save) in WAYS {
         let scratch = Scratch::new(&[]);

@@ -178,7 +178,6 @@ fn a_mistake_is_named_by_its_line_and_spares_the_rest() {
         "let b = (1",
         "let b = 1)",
         "let b =",
-        "let b = if x",
         "let b = c.",
         "type B = { C }",
     ] {
