@@ -2,15 +2,17 @@
 //!
 //! The [`Resolver`] gives each site of a file its declaration by evaluating the site's expression
 //! on demand: through scopes and imports (`names`), members and supertypes (`members`, `lineage`),
-//! calls and overloads (`calls`, `overloads`, `nominal`) and generics (`generics`). It never asks
-//! which language a file is in. What differs between languages comes through [`Rules`].
+//! calls and overloads (`calls`, `overloads`, `nominal`, `results`) and generics (`generics`). It
+//! never asks which language a file is in. What differs between languages comes through [`Rules`].
 //!
 //! Each file is resolved with a memo of its own. So a file's edges depend on the world alone, not
 //! on which files went before it, and the keys that it read are exactly what they depend on.
 
+mod callees;
 mod calls;
 mod edges;
 mod evaluate;
+mod extended;
 mod fixtures;
 mod flaws;
 mod generics;
@@ -29,6 +31,7 @@ mod overrides;
 mod parts;
 mod prototypes;
 mod qualifiers;
+mod results;
 mod rules;
 mod ty;
 mod unwritten;
@@ -84,7 +87,7 @@ pub fn provided_keys(file: &SourceFile, rules: &dyn Rules) -> Vec<Key> {
     let mut keys = rules.provides(file);
     let decls = file.facts.decls.iter();
     let extensions = decls.filter(|decl| decl.kind == DeclKind::Extension);
-    keys.extend(extensions.map(|decl| lineage::extension_key(file.language, decl.name)));
+    keys.extend(extensions.map(|decl| extended::extension_key(file.language, decl.name)));
     if rules.semantics().lends_members {
         keys.extend(implementations::provided_keys(file));
     }
