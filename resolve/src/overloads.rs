@@ -99,11 +99,18 @@ fn trailing_place(
 
 /// How many entries [`pair_arguments`] looks through: each label is sought among the parameters.
 pub(crate) fn pairing_work(callable: &Callable<'_>, arguments: &[Argument]) -> usize {
-    let parameters = callable.signature().map_or(0, |one| one.parameters.len());
+    let parameters = callable.declared().len();
     let is_labelled = |one: &&Argument| matches!(one.passing, Passing::Labelled(_));
     // Names compare by address, many to an entry.
     let labels = arguments.iter().filter(is_labelled).count() / 32;
     1 + arguments.len() + parameters * (1 + labels)
+}
+
+/// Keeps those that pass the test, unless none does.
+pub(crate) fn prefer<'w>(overloads: &mut Vec<Callee<'w>>, test: impl Fn(&Callee<'w>) -> bool) {
+    if overloads.iter().any(&test) {
+        overloads.retain(test);
+    }
 }
 
 /// How well an argument fits a parameter. Lower is better, and `None` is not at all.
@@ -127,9 +134,7 @@ impl<'w> Evaluator<'w> {
     ) {
         if overloads.len() > 1 {
             let fits = |one: &Callee<'w>| pair_arguments(&one.callable, call.arguments).complete;
-            if overloads.iter().any(fits) {
-                overloads.retain(fits);
-            }
+            prefer(&mut overloads, fits);
         }
         if overloads.len() > 1 {
             let costs = overloads.iter().map(|one| self.cost(&one.callable, call));
@@ -162,8 +167,7 @@ impl<'w> Evaluator<'w> {
     }
 
     pub fn parameter_types(&mut self, callable: &Callable<'w>) -> Vec<Ty<'w>> {
-        let parameters = callable.signature().into_iter();
-        let parameters = parameters.flat_map(|signature| &signature.parameters);
+        let parameters = callable.declared().iter();
         parameters
             .map(|parameter| self.in_callable(callable, parameter.value))
             .collect()

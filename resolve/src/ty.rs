@@ -79,10 +79,19 @@ impl<'w> Callable<'w> {
         self.decl.get().signature.as_deref()
     }
 
+    /// All its parameters, even those that a curried function has had already.
+    pub fn declared(&self) -> &'w [Parameter] {
+        self.signature().map_or(&[], |one| &one.parameters)
+    }
+
     /// The parameters that a call of it has to fill.
     pub fn parameters(&self) -> &'w [Parameter] {
-        let declared = self.signature().map_or(&[][..], |one| &one.parameters);
-        declared.get(self.applied as usize..).unwrap_or_default()
+        let rest = self.declared().get(self.applied as usize..);
+        rest.unwrap_or_default()
+    }
+
+    pub fn is_variadic(&self) -> bool {
+        self.declared().iter().any(|one| one.variadic.is_some())
     }
 }
 

@@ -4,6 +4,7 @@ use rkg_graph::{
     DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, SiteKind, Space, SymbolKind,
     Variadic,
 };
+use rkg_resolve::{Nominal, markers};
 
 use super::members::initial_value;
 use super::namespaces::Entry;
@@ -12,10 +13,6 @@ use super::{CONSTRUCTOR, Exits, Walker, has_modifier, name_of, with_arity};
 use crate::builder::{NewSymbol, arity};
 use crate::syntax::Node;
 
-/// What a type's implicit conversions into it are bound under.
-pub(super) const CONVERTER: &str = "_from";
-/// And those from it into other types.
-pub(super) const CONVERSION: &str = "_into";
 /// What all of a type's binary operators are bound under as well, to give an operation its type.
 pub(super) const ARITHMETIC: &str = "_arithmetic";
 
@@ -91,10 +88,10 @@ impl Walker<'_> {
             "constructor_declaration" if has_modifier(node, "static") => Vec::new(),
             "constructor_declaration" => vec![CONSTRUCTOR.into()],
             "conversion_operator_declaration" if self.converts_into_own_type(node) => {
-                vec![CONVERTER.into()]
+                vec![markers::CONVERTER.into()]
             }
             "conversion_operator_declaration" if node.child("implicit").is_some() => {
-                vec![CONVERSION.into()]
+                vec![Nominal::PLAIN.conversion_member.into()]
             }
             "operator_declaration" if !name.contains(['=', '<', '>', '!']) => {
                 vec![name, ARITHMETIC.into()]

@@ -27,11 +27,9 @@ const SEMANTICS: Semantics = Semantics {
     partial_types: true,
     nominal: Some(Nominal {
         primitive_type: "_Primitive",
-        conversion_member: super::functions::CONVERSION,
         array_type: super::types::ARRAY,
         void_type: "Void",
         complete_member: "_complete",
-        converter_member: super::functions::CONVERTER,
         collection_type: Some(super::types::COLLECTION),
         unboxed_type: Some(super::types::REF_STRUCT),
         untyped_type: Some(super::types::UNTYPED),

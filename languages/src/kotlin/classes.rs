@@ -6,7 +6,7 @@
 use rkg_graph::{
     DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, SiteKind, Space, SymbolKind,
 };
-use rkg_resolve::Nominal;
+use rkg_resolve::markers::COMPANION;
 
 use super::declarations::has_modifier;
 use super::functions::{Variable, written_types};
@@ -15,7 +15,6 @@ use crate::builder::NewSymbol;
 use crate::java::jvm::CONSTRUCTOR;
 use crate::syntax::Node;
 
-const COMPANION: &str = Nominal::PLAIN.companion_member;
 /// As many as the virtual machine allows. Each initializer declares them anew.
 const MAX_PARAMETERS: usize = 255;
 

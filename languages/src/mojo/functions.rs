@@ -3,6 +3,7 @@
 use rkg_graph::{
     DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolIndex, SymbolKind,
 };
+use rkg_resolve::markers;
 
 use super::modules::{ANY_MEMBER, NOMINAL};
 use super::signatures::{Arguments, Header};
@@ -55,7 +56,7 @@ impl<'t> Walker<'t> {
             let in_trait = self.b.facts[owner].kind == DeclKind::Interface;
             self.b.facts[decl].is_abstract = in_trait && body.is_none_or(is_placeholder);
             if trimmings.decorator("implicit").is_some() {
-                self.bind_hidden(NOMINAL.converter_member, Space::FUNCTION, named);
+                self.bind_hidden(markers::CONVERTER, Space::FUNCTION, named);
             }
             if name == "__getitem__" && arguments.outside.is_empty() {
                 self.declare_data(POINTEE.into(), result);
@@ -157,9 +158,7 @@ impl<'t> Walker<'t> {
         if parameters.is_empty() {
             return;
         }
-        let list = self
-            .b
-            .decl(NOMINAL.parameters_member.into(), DeclKind::Function);
+        let list = self.b.decl(markers::PARAMETERS.into(), DeclKind::Function);
         self.b.set_signature(list, parameters, ExprId::UNKNOWN);
         let members = self.b.member_scope(function);
         self.b

@@ -3,6 +3,7 @@
 use rkg_graph::{
     DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, SiteKind, Space, SymbolKind,
 };
+use rkg_resolve::markers;
 
 use super::modules::NOMINAL;
 use super::signatures::Header;
@@ -146,7 +147,7 @@ impl<'t> Walker<'t> {
         self.bind_member(decl, Space::FUNCTION);
         if decorator.text().contains("implicit") {
             let named = self.b.expr(Expr::Decl(decl));
-            self.bind_hidden(NOMINAL.converter_member, Space::FUNCTION, named);
+            self.bind_hidden(markers::CONVERTER, Space::FUNCTION, named);
         }
     }
 

@@ -6,7 +6,7 @@ use super::read_only::unmarked;
 use super::{Fit, Ranking};
 use crate::calls::Callee;
 use crate::evaluate::Evaluator;
-use crate::overloads::pair_arguments;
+use crate::overloads::{Pairing, pair_arguments};
 use crate::ty::{Callable, Ty};
 
 /// The ways of applying an overload. One that applies in an earlier way always wins.
@@ -40,6 +40,14 @@ struct Match<'w> {
 /// An argument's type, and how it is passed.
 pub(super) type Given<'w> = (Ty<'w>, Passing);
 
+pub(super) fn pair_given<'w>(callable: &Callable<'w>, given: &[Given<'w>]) -> Pairing<'w> {
+    let arguments = given.iter().map(|&(_, passing)| Argument {
+        value: ExprId::UNKNOWN,
+        passing,
+    });
+    pair_arguments(callable, &arguments.collect::<Vec<_>>())
+}
+
 impl<'w> Evaluator<'w> {
     /// The overload in the first phase in which the arguments may fit it.
     pub(super) fn applied(
@@ -48,16 +56,11 @@ impl<'w> Evaluator<'w> {
         given: &[Given<'w>],
     ) -> Option<Candidate<'w>> {
         let callable = &callee.callable;
-        let arguments = given.iter().map(|&(_, passing)| Argument {
-            value: ExprId::UNKNOWN,
-            passing,
-        });
-        let pairing = pair_arguments(callable, &arguments.collect::<Vec<_>>());
+        let pairing = pair_given(callable, given);
         if !pairing.complete {
             return None;
         }
-        let declared = callable.signature().map(|it| &it.parameters[..]);
-        let declared = declared.unwrap_or_default();
+        let declared = callable.declared();
         let variadic = declared.iter().find(|one| one.variadic.is_some());
         let paired = pairing.parameters.iter().flatten();
         let collected = paired.clone().filter(|one| one.variadic.is_some()).count();

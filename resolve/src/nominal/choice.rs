@@ -6,13 +6,12 @@
 use rkg_graph::{Expr, Passing, Space};
 use rustc_hash::FxHashSet;
 
-use super::Hiding;
-use super::Ranking;
 use super::candidate::{Candidate, Given};
 use super::inherited::is_private;
+use super::{Hiding, Ranking};
 use crate::calls::{Call, Callee, Route, Selection};
 use crate::evaluate::Evaluator;
-use crate::overloads::pair_arguments;
+use crate::overloads::{pair_arguments, prefer};
 use crate::ty::{Callable, Ty};
 
 impl<'w> Evaluator<'w> {
@@ -23,7 +22,7 @@ impl<'w> Evaluator<'w> {
         call: Call<'w>,
         selection: &mut Selection<'w>,
     ) {
-        if self.ranking() == super::Ranking::ByConversions {
+        if self.ranking() == Ranking::ByConversions {
             return self.choose_by_conversions(overloads, call, selection);
         }
         narrow_by_form(&mut overloads, call);
@@ -205,20 +204,6 @@ fn narrow_by_form<'w>(overloads: &mut Vec<Callee<'w>>, call: Call<'w>) {
         .iter()
         .any(|one| one.passing == Passing::Spread)
     {
-        prefer(overloads, |one| {
-            let mut parameters = one
-                .callable
-                .signature()
-                .into_iter()
-                .flat_map(|it| &it.parameters);
-            parameters.any(|parameter| parameter.variadic.is_some())
-        });
-    }
-}
-
-/// Keeps those that pass the test, unless none does.
-fn prefer<'w>(overloads: &mut Vec<Callee<'w>>, test: impl Fn(&Callee<'w>) -> bool) {
-    if overloads.iter().any(&test) {
-        overloads.retain(test);
+        prefer(overloads, |one| one.callable.is_variadic());
     }
 }

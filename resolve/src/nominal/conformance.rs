@@ -10,6 +10,7 @@ use rkg_graph::{DeclKind, Expr, Name, Space};
 
 use super::Fit;
 use super::inherited::is_private;
+use super::markers::CONDITIONS;
 use crate::evaluate::Evaluator;
 use crate::lineage::Layer;
 use crate::members::Wanted;
@@ -117,7 +118,7 @@ impl<'w> Evaluator<'w> {
 
     /// Drops what the receiver cannot have, and puts first what is made for it.
     fn check_conditions(&mut self, all: &mut Vec<Found<'_, 'w>>, receiver: &Ty<'w>) {
-        let name = self.nominal().conditions_member.into();
+        let name = CONDITIONS.into();
         for one in all.iter_mut() {
             let conditions = self.own_member(one.layer.decl, name, Space::DATA).ty;
             let subst = callable(*one, receiver).subst;

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use rkg_graph::{DeclKind, Name, Space};
 
+use super::markers::COMPANION;
 use super::tiers::{Tiers, functions_value};
 use super::{Fit, Ranking};
 use crate::ScopeRef;
@@ -40,7 +41,7 @@ impl<'w> Evaluator<'w> {
             && self.overloads_of(&member.ty).is_empty()
         {
             let mut found = Tiers::default();
-            self.add_extensions(&mut found, receiver, name, space, from);
+            self.add_extensions(&mut found, receiver, Fit::Maybe, name, space, from);
             return found.into_value().unwrap_or(member);
         }
         if is_data || !receiver.is_known() || matches!(receiver, Ty::Module(_)) {
@@ -59,11 +60,11 @@ impl<'w> Evaluator<'w> {
             let data = self.extended_member(receiver, name, Space::DATA, from);
             self.add_callable_data(&mut found, data, from);
         }
-        self.add_extensions(&mut found, receiver, name, space, from);
+        self.add_extensions(&mut found, receiver, Fit::Maybe, name, space, from);
         if let Ty::Type(instance) = receiver
             && let Some(companion) = self.companion(instance)
         {
-            self.add_extensions(&mut found, &companion, name, space, from);
+            self.add_extensions(&mut found, &companion, Fit::Maybe, name, space, from);
         }
         match found.into_value() {
             // What may be a member that cannot be seen is not known to be the extension.
@@ -129,7 +130,7 @@ impl<'w> Evaluator<'w> {
                         doubtful.push(Ty::External(foreign));
                     }
                     receiver => {
-                        if self.add_sure_extensions(&mut found, &receiver, name, space, from) {
+                        if self.add_extensions(&mut found, &receiver, Fit::Yes, name, space, from) {
                             doubtful.push(receiver);
                         }
                     }
@@ -144,7 +145,7 @@ impl<'w> Evaluator<'w> {
             found.push(builtin);
         }
         for receiver in doubtful {
-            self.add_extensions(&mut found, &receiver, name, space, from);
+            self.add_extensions(&mut found, &receiver, Fit::Maybe, name, space, from);
         }
         found.into_value().unwrap_or_else(|| {
             let plain = self.lookup(from, name, space);
@@ -207,17 +208,20 @@ impl<'w> Evaluator<'w> {
             ));
             found.only_data = is_first.then_some(data);
         } else if let Some(name) = call_member.filter(|_| data.ty.is_known()) {
-            self.add_sure_extensions(found, &data.ty, name.into(), Space::FUNCTION, from);
+            self.add_extensions(
+                found,
+                &data.ty,
+                Fit::Yes,
+                name.into(),
+                Space::FUNCTION,
+                from,
+            );
         }
     }
 
     /// The object that the name of this instance's type also stands for.
     pub fn companion(&mut self, instance: &Ty<'w>) -> Option<Ty<'w>> {
-        let (Ty::Instance(decl, _), Some(nominal)) = (instance, self.semantics().nominal) else {
-            return None;
-        };
-        let field = self.own_member(*decl, nominal.companion_member.into(), Space::DATA);
-        field.exists().then_some(field.ty)
+        self.marker(instance, COMPANION, Space::DATA)
     }
 
     /// The extension that a function belongs to and the value that it was found on, if it was
@@ -227,33 +231,12 @@ impl<'w> Evaluator<'w> {
         Some((extension, callable.subst.get(extension)?.clone()))
     }
 
+    /// Adds those that the receiver fits at least so surely, and says whether it may fit others.
     fn add_extensions(
         &mut self,
         found: &mut Tiers<'w>,
         receiver: &Ty<'w>,
-        name: Name,
-        space: Space,
-        from: ScopeRef<'w>,
-    ) {
-        self.add_fitting(found, (receiver, Fit::Maybe), name, space, from);
-    }
-
-    /// Adds those that the receiver is known to fit, and says whether it may fit others.
-    fn add_sure_extensions(
-        &mut self,
-        found: &mut Tiers<'w>,
-        receiver: &Ty<'w>,
-        name: Name,
-        space: Space,
-        from: ScopeRef<'w>,
-    ) -> bool {
-        self.add_fitting(found, (receiver, Fit::Yes), name, space, from)
-    }
-
-    fn add_fitting(
-        &mut self,
-        found: &mut Tiers<'w>,
-        (receiver, least): (&Ty<'w>, Fit),
+        least: Fit,
         name: Name,
         space: Space,
         from: ScopeRef<'w>,

@@ -111,19 +111,6 @@ impl<'w> Evaluator<'w> {
         }
     }
 
-    /// For a type that is made from any one value, as a quotation is, the type of that value.
-    pub fn quoted_type(&mut self, ty: &Ty<'w>) -> Option<Ty<'w>> {
-        let (Ty::Instance(decl, subst), true) = (ty, self.nominal().tupled_arguments) else {
-            return None;
-        };
-        let name = self.nominal().converter_member.into();
-        let converter = self.own_member(*decl, name, Space::FUNCTION);
-        let source = converter
-            .exists()
-            .then(|| self.parameter_of(&converter.ty, 0))?;
-        Some(self.substitute(&source, subst))
-    }
-
     /// Whether the method that is referred to can be given `count` values.
     fn reference_fit(&mut self, reference: Call<'w>, count: usize) -> Fit {
         let method = self.ty(reference.file, reference.callee);
@@ -141,10 +128,7 @@ impl<'w> Evaluator<'w> {
             };
             let taken =
                 signature.parameters.len() + usize::from(self.is_unbound(callee, reference));
-            let is_variadic = signature
-                .parameters
-                .iter()
-                .any(|one| one.variadic.is_some());
+            let is_variadic = callee.callable.is_variadic();
             best = best.max(match callee.callable.decl.file.is_prelude() {
                 true => Fit::Maybe,
                 false => Fit::certain(count == taken || is_variadic && count + 1 >= taken),

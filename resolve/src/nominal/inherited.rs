@@ -116,9 +116,7 @@ impl<'w> Evaluator<'w> {
                 // An override competes from where the method was first declared.
                 Some(overriding) => {
                     methods[overriding].tier = tier;
-                    let mut parameters =
-                        method.signature().into_iter().flat_map(|it| &it.parameters);
-                    if parameters.any(|one| one.optional) {
+                    if method.declared().iter().any(|one| one.optional) {
                         methods[overriding].defaults_from = Some(method.decl);
                     }
                 }
@@ -178,7 +176,7 @@ impl<'w> Evaluator<'w> {
 
     pub fn same_parameters(&mut self, one: &Callable<'w>, other: &Callable<'w>) -> bool {
         let labels = |method: &Callable<'w>| {
-            let parameters = method.signature().into_iter().flat_map(|it| &it.parameters);
+            let parameters = method.declared().iter();
             parameters.map(|one| one.label_only.then_some(one.name))
         };
         if !labels(one).eq(labels(other))
@@ -200,7 +198,7 @@ impl<'w> Evaluator<'w> {
     /// A variadic parameter is given as the array that it is.
     fn erased_parameters(&mut self, method: &Callable<'w>) -> Vec<Ty<'w>> {
         let mut types = Vec::new();
-        for parameter in method.signature().iter().flat_map(|it| &it.parameters) {
+        for parameter in method.declared() {
             let declared = self.in_callable(method, parameter.value);
             let erased = self.erased(&declared);
             types.push(match parameter.variadic {

@@ -1,24 +1,33 @@
 //! Overloading in languages where every expression has a declared type, and types fit by name.
 //!
-//! There a method's name stands for all its overloads, inherited ones too (`inherited`), and a
-//! call runs the most specific of those that its arguments fit (`choice`, `candidate`). Whether one type fits
-//! another (`subtypes`) is known only as far as their declarations can be seen, so the answer may
-//! be "maybe", and a choice that hangs on one is left open. A lambda fits an interface that has one
-//! abstract method (`functional`). An extension that is in scope competes with the members of any
-//! value that it fits (`extensions`). Where there are no subclasses, the choice counts conversions
-//! instead (`conversions`). `instantiated` is the choice under [`Ranking::Instantiated`].
+//! There a method's name stands for all its overloads, and a call runs the best of those that its
+//! arguments fit. Whether one type fits another is known only as far as their declarations can be
+//! seen, so the answer may be "maybe", and a choice that hangs on one is left open.
+//!
+//! | question | modules |
+//! |---|---|
+//! | Which overloads does a name have? | `inherited`, `extensions`, `tiers` |
+//! | Does a value fit a parameter? | `subtypes`, `conversions`, `functional`, `builtins` |
+//! | Which is best? | `choice`, then by [`Ranking`]: `candidate`, `costs` or `instantiated` |
+//! | Which of two with the same parameters? | `read_only`, `temporaries` |
+//!
+//! Under [`Nominal::conformance`], `conformance`, `witnesses` and `additions` find the members, and
+//! `labelled` and `context` narrow the choice.
 
 pub(crate) mod additions;
+mod builtins;
 mod candidate;
 mod choice;
 mod conformance;
 mod context;
 mod conversions;
+mod costs;
 mod extensions;
 mod functional;
 mod inherited;
 mod instantiated;
 mod labelled;
+pub mod markers;
 mod read_only;
 mod subtypes;
 mod temporaries;
@@ -34,7 +43,7 @@ pub(crate) use self::inherited::is_private;
 use crate::calls::Call;
 use crate::evaluate::Evaluator;
 
-/// The prelude's declarations that such a type system is built on.
+/// The prelude's declarations that such a type system is built on, and the rules that it follows.
 ///
 /// A prelude type lists all its supertypes, and a class there is abstract if libraries extend it.
 #[derive(Debug, Clone, Copy)]
@@ -52,19 +61,6 @@ pub struct Nominal {
     pub complete_member: &'static str,
     /// The functions of a type that make one of it from their argument, without being asked to.
     pub converter_member: &'static str,
-    /// The member of a generic function whose signature says what it takes between square brackets.
-    pub parameters_member: &'static str,
-    /// The field that marks the type of a literal. One fits whatever inherits the field's type.
-    pub literal_member: &'static str,
-    /// The field of an extension that applies only where the first type of each of its pairs fits
-    /// the second.
-    pub conditions_member: &'static str,
-    /// Whether extensions give any type members, initialisers and interfaces (`conformance`), and
-    /// labels are part of a function's name (`labelled`).
-    pub conformance: bool,
-    /// The field that holds the object which a type's name also stands for. That object is called
-    /// when no constructor fits, and its extensions apply to the type.
-    pub companion_member: &'static str,
     /// The member that an interface needs for a lambda to implement it, if it needs one.
     pub lambda_member: Option<&'static str>,
     /// The type of a literal collection, which fits each of its bases. They are listed best first.
@@ -73,10 +69,13 @@ pub struct Nominal {
     pub unboxed_type: Option<&'static str>,
     /// The type of an argument that becomes whatever its parameter wants.
     pub untyped_type: Option<&'static str>,
-    /// Whether members are spelt as types are, so that a name says nothing of a library's value.
-    pub capitalised_members: bool,
     pub ranking: Ranking,
     pub hiding: Hiding,
+    /// Whether extensions give any type members, initialisers and interfaces (`conformance`), and
+    /// labels are part of a function's name (`labelled`).
+    pub conformance: bool,
+    /// Whether members are spelt as types are, so that a name says nothing of a library's value.
+    pub capitalised_members: bool,
     /// Whether a value has an interface's members only once it is cast to the interface.
     pub explicit_interfaces: bool,
     /// Whether a method's arguments are one tuple, so that a tuple may be passed for several and
@@ -99,19 +98,15 @@ impl Nominal {
         array_type: "Array",
         void_type: "void",
         complete_member: "$complete",
-        converter_member: "$from",
-        parameters_member: "$parameters",
-        literal_member: "$literal",
-        conditions_member: "$where",
-        conformance: false,
-        companion_member: "$companion",
+        converter_member: markers::CONVERTER,
         lambda_member: None,
         collection_type: None,
         unboxed_type: None,
         untyped_type: None,
-        capitalised_members: false,
         ranking: Ranking::AsDeclared,
         hiding: Hiding::BySignature,
+        conformance: false,
+        capitalised_members: false,
         explicit_interfaces: false,
         tupled_arguments: false,
         read_only: false,

@@ -1,8 +1,8 @@
-//! Whether a value fits a parameter.
+//! Whether a value fits a parameter as it is. `conversions` has the other ways.
 
-use rkg_graph::{DeclKind, Space};
+use rkg_graph::DeclKind;
 
-use super::{Fit, Nominal, Ranking};
+use super::{Fit, Ranking};
 use crate::evaluate::Evaluator;
 use crate::ty::{Subst, Ty};
 
@@ -42,7 +42,7 @@ impl<'w> Evaluator<'w> {
     }
 
     fn fits_one_type(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
-        let is_root = is_builtin(wanted, self.semantics().root_type);
+        let is_root = self.is_root(wanted);
         match actual {
             Ty::Union(parts) => {
                 let fits = parts.iter().map(|part| self.is_assignable(wanted, part));
@@ -147,86 +147,6 @@ impl<'w> Evaluator<'w> {
             .unwrap_or(Fit::Maybe)
     }
 
-    /// As [`is_assignable`](Self::is_assignable), but with boxing and other conversions.
-    pub(super) fn is_convertible(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
-        let mut worst = Fit::Yes;
-        for one in actual.alternatives() {
-            let mut fit = self.is_assignable(wanted, one);
-            if let Some(converted) = self.converted(one) {
-                fit = fit.max(self.is_assignable(wanted, &converted));
-            }
-            if fit < Fit::Yes {
-                fit = fit.max(self.converts_to(wanted, one));
-                fit = fit.max(self.literal_fit(wanted, one));
-            }
-            worst = worst.min(fit);
-        }
-        worst
-    }
-
-    /// Whether `actual` is a literal, of a kind that the wanted type can be written as.
-    fn literal_fit(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
-        let Ty::Instance(literal, _) = actual else {
-            return Fit::No;
-        };
-        let name = self.nominal().literal_member.into();
-        let Ty::Instance(kind, _) = self.own_member(*literal, name, Space::DATA).ty else {
-            return Fit::No;
-        };
-        let inner = self.converted_from(wanted);
-        let lineage = self.lineage(inner.as_ref().unwrap_or(wanted));
-        match lineage.layer(kind) {
-            // The elements may still not fit.
-            Some(_) if !literal.get().type_parameters.is_empty() => Fit::Maybe,
-            Some(_) => Fit::Yes,
-            None => Fit::at_best_maybe(lineage.layers.is_empty()),
-        }
-    }
-
-    /// What a wrapper is made from without being asked to, if that is its one type argument.
-    pub fn converted_from(&mut self, wrapper: &Ty<'w>) -> Option<Ty<'w>> {
-        let Ty::Instance(decl, subst) = wrapper else {
-            return None;
-        };
-        let ([(var, inner)], true) = (subst.entries(), self.has_conformance()) else {
-            return None;
-        };
-        let name = self.nominal().converter_member.into();
-        let Ty::Function(converters) = self.own_member(*decl, name, Space::FUNCTION).ty else {
-            return None;
-        };
-        (self.parameter_types(&converters[0]) == [Ty::Var(*var)]).then(|| inner.clone())
-    }
-
-    /// Whether the wanted type declares a way to make one of it from `actual`.
-    pub(super) fn converts_to(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
-        let Ty::Instance(decl, subst) = wanted else {
-            return Fit::No;
-        };
-        let name = self.nominal().converter_member.into();
-        let Ty::Function(converters) = self.own_member(*decl, name, Space::FUNCTION).ty else {
-            return Fit::No;
-        };
-        let mut best = Fit::No;
-        for converter in converters.iter() {
-            if let Some(source) = self.parameter_types(converter).first() {
-                let source = self.substitute(source, subst);
-                let source = self.ranked(source);
-                let fit = self.guarded(|this| this.is_assignable(&source, actual));
-                best = best.max(fit.unwrap_or(Fit::Maybe));
-            }
-        }
-        best
-    }
-
-    pub(super) fn converted(&mut self, ty: &Ty<'w>) -> Option<Ty<'w>> {
-        let (Ty::Instance(decl, _), Some(nominal)) = (ty, self.semantics().nominal) else {
-            return None;
-        };
-        let field = self.own_member(*decl, nominal.conversion_member.into(), Space::DATA);
-        field.exists().then_some(field.ty)
-    }
-
     /// Type arguments as they can be written: each is one type, and no primitive.
     pub fn settled(&mut self, inferred: Subst<'w>) -> Subst<'w> {
         if self.semantics().nominal.is_none() {
@@ -298,43 +218,4 @@ impl<'w> Evaluator<'w> {
         });
         erased.unwrap_or(Ty::Unknown)
     }
-
-    /// The type of the elements, if `ty` is an array.
-    pub fn element_type(&self, ty: &Ty<'w>) -> Option<Ty<'w>> {
-        match ty {
-            Ty::Instance(_, subst) if is_builtin(ty, self.prelude_name(|all| all.array_type)) => {
-                let element = subst.entries().first();
-                Some(element.map_or(Ty::Unknown, |(_, element)| element.clone()))
-            }
-            _ => None,
-        }
-    }
-
-    pub(super) fn array_of(&mut self, element: Ty<'w>) -> Ty<'w> {
-        let array = self.prelude_name(|all| all.array_type);
-        self.builtin_instance(self.file.language, array, Some(element))
-    }
-
-    pub fn is_void(&self, ty: &Ty<'w>) -> bool {
-        is_builtin(ty, self.prelude_name(|all| all.void_type))
-    }
-
-    fn is_primitive(&mut self, ty: &Ty<'w>) -> bool {
-        if !matches!(ty, Ty::Instance(decl, _) if decl.file.is_prelude()) {
-            return false;
-        }
-        let primitive = self.prelude_name(|all| all.primitive_type);
-        let lineage = self.lineage(ty);
-        let mut names = lineage.layers.iter().map(|layer| layer.decl.get().name);
-        names.any(|name| Some(name.as_str()) == primitive)
-    }
-
-    fn prelude_name(&self, name: fn(Nominal) -> &'static str) -> Option<&'static str> {
-        self.semantics().nominal.map(name)
-    }
-}
-
-pub(super) fn is_builtin(ty: &Ty<'_>, name: Option<&str>) -> bool {
-    matches!(ty, Ty::Instance(decl, _)
-        if decl.file.is_prelude() && Some(decl.get().name.as_str()) == name)
 }

@@ -2,7 +2,7 @@
 
 use rkg_graph::DeclKind;
 
-use super::conversions::is_vague;
+use super::fits::is_vague;
 use super::{Slot, is_written_function};
 use crate::calls::Call;
 use crate::evaluate::Evaluator;

@@ -7,11 +7,12 @@ use std::cmp::Ordering;
 
 use rkg_graph::DeclKind;
 
-use super::conversions::is_vague;
+use super::fits::is_vague;
 use super::{Applied, Slot, is_written_function};
 use crate::calls::Call;
 use crate::evaluate::Evaluator;
 use crate::nominal::Fit;
+use crate::nominal::markers::CONVERTER;
 use crate::ty::Ty;
 
 /// How one parameter suits an argument, compared with another.
@@ -134,7 +135,7 @@ impl<'w> Evaluator<'w> {
 
     /// The type that a library's wrapper is made from, or else the type itself.
     fn wrapped(&mut self, ty: &Ty<'w>) -> Ty<'w> {
-        let converters = self.converters(ty, self.nominal().converter_member);
+        let converters = self.converters(ty, CONVERTER);
         let source = match &converters[..] {
             [only] if only.decl.file.is_prelude() => self.parameter_types(only).pop(),
             _ => None,
@@ -198,7 +199,7 @@ fn applies_whenever<'w>(one: &Applied<'w>, other: &Applied<'w>) -> bool {
 /// What decides between overloads that suit the arguments equally. Less is better.
 fn drawbacks(one: &Applied<'_>) -> impl Ord + use<> {
     let callable = &one.callee.callable;
-    let declared = callable.signature().map_or(0, |it| it.parameters.len());
+    let declared = callable.declared().len();
     let is_generic = !callable.decl.get().type_parameters.is_empty();
     let collected_after = one.collected.as_ref().map(|_| std::cmp::Reverse(declared));
     (is_generic, collected_after, one.uses_defaults)

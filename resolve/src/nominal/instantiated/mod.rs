@@ -6,7 +6,7 @@
 
 mod arguments;
 mod betterness;
-mod conversions;
+mod fits;
 mod targeted;
 
 use rkg_graph::{DeclKind, Expr, ExprId, Name, Parameter};
@@ -14,8 +14,7 @@ use rkg_graph::{DeclKind, Expr, ExprId, Name, Parameter};
 use crate::calls::{Call, Callee, Selection};
 use crate::evaluate::Evaluator;
 use crate::nominal::Fit;
-use crate::nominal::candidate::Given;
-use crate::overloads::pair_arguments;
+use crate::nominal::candidate::{Given, pair_given};
 use crate::ty::{Callable, Origin, Ty};
 use crate::world::DeclRef;
 
@@ -173,19 +172,17 @@ impl<'w> Evaluator<'w> {
         types: &[Ty<'w>],
     ) -> Option<Applied<'w>> {
         let callable = &callee.callable;
-        let arguments = given.iter().map(|&(_, passing)| rkg_graph::Argument {
-            value: ExprId::UNKNOWN,
-            passing,
-        });
-        let pairing = pair_arguments(callable, &arguments.collect::<Vec<_>>());
+        let pairing = pair_given(callable, given);
         let paired: Option<Vec<&Parameter>> = pairing.parameters.into_iter().collect();
         let paired = paired.filter(|_| pairing.complete)?;
-        let declared = callable.signature().map(|it| &it.parameters[..]);
-        let declared = declared.unwrap_or_default();
-        let optional = declared.iter().filter(|one| one.optional).count();
+        let optional = callable
+            .declared()
+            .iter()
+            .filter(|one| one.optional)
+            .count();
         let uses_defaults = paired.iter().filter(|one| one.optional).count() < optional;
 
-        let is_variadic = declared.iter().any(|one| one.variadic.is_some());
+        let is_variadic = callable.is_variadic();
         let collected = paired.iter().filter(|one| one.variadic.is_some()).count();
         let forms = [(false, !is_variadic || collected == 1), (true, is_variadic)];
         let mut found: Option<Applied<'w>> = None;

@@ -3,13 +3,12 @@
 
 use rkg_graph::{DeclKind, ExprId};
 
-use super::conversions::is_vague;
+use super::fits::is_vague;
 use super::{Slot, is_written_function};
 use crate::calls::Call;
 use crate::evaluate::Evaluator;
 use crate::generics::Inference;
 use crate::nominal::Fit;
-use crate::nominal::subtypes::is_builtin;
 use crate::ty::{Callable, Ty};
 
 impl<'w> Evaluator<'w> {
@@ -42,26 +41,18 @@ impl<'w> Evaluator<'w> {
         }
     }
 
-    pub fn is_untyped(&self, ty: &Ty<'w>) -> bool {
-        is_builtin(ty, self.nominal().untyped_type)
-    }
-
     /// Whether a value has no type from which to infer a type argument.
     pub(super) fn lacks_type(&self, ty: &Ty<'w>) -> bool {
         match ty {
             Ty::Null => true,
             Ty::Function(overloads) if let [only] = &overloads[..] => {
-                let mut parameters = only.signature().into_iter().flat_map(|it| &it.parameters);
+                let mut parameters = only.declared().iter();
                 only.decl.get().kind == DeclKind::Lambda
                     && parameters.any(|one| one.value == ExprId::UNKNOWN)
             }
             Ty::Function(_) => true,
             _ => self.is_literal_collection(ty) || self.is_untyped(ty),
         }
-    }
-
-    pub(super) fn is_literal_collection(&self, ty: &Ty<'w>) -> bool {
-        is_builtin(ty, self.nominal().collection_type)
     }
 
     fn collection_fit(

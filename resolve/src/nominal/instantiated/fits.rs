@@ -1,12 +1,13 @@
-//! Implicit conversions between types whose type arguments are all settled.
+//! Whether one type converts to another, once their type arguments are all settled.
 //!
 //! Unlike in `subtypes`, a type parameter here is the caller's own and stands only for itself, type
 //! arguments vary only as they are declared to, and each function type is a type of its own.
 
-use rkg_graph::{DeclKind, Space, Variance};
+use rkg_graph::{DeclKind, Variance};
 
 use crate::evaluate::Evaluator;
 use crate::nominal::Fit;
+use crate::nominal::markers::CONVERTER;
 use crate::ty::{Callable, Subst, Ty};
 use crate::world::DeclRef;
 
@@ -108,7 +109,7 @@ impl<'w> Evaluator<'w> {
 
     fn has_converter(&mut self, wanted: &Ty<'w>, actual: &Ty<'w>) -> Fit {
         let mut best = Fit::No;
-        for converter in self.converters(wanted, self.nominal().converter_member) {
+        for converter in self.converters(wanted, CONVERTER) {
             if let Some(source) = self.parameter_types(&converter).first() {
                 // A library's wrapper takes whatever converts to the type that it wraps.
                 best = best.max(match converter.decl.file.is_prelude() {
@@ -122,17 +123,6 @@ impl<'w> Evaluator<'w> {
             best = best.max(self.converts_by_itself(wanted, &result));
         }
         best
-    }
-
-    pub(super) fn converters(&mut self, ty: &Ty<'w>, name: &str) -> Vec<Callable<'w>> {
-        let Ty::Instance(decl, subst) = ty else {
-            return Vec::new();
-        };
-        let declared = self.own_member(*decl, name.into(), Space::FUNCTION).ty;
-        match self.substitute(&declared, subst) {
-            Ty::Function(all) if self.guard.may_scan(all.len()) => all.to_vec(),
-            _ => Vec::new(),
-        }
     }
 
     /// Whether they are one type. An unknown type argument of `wanted` is whatever it is given.
@@ -238,25 +228,6 @@ impl<'w> Evaluator<'w> {
             Variance::Covariant => self.converts_by_itself(wanted, actual),
             Variance::Contravariant => self.converts_by_itself(actual, wanted),
         })
-    }
-
-    pub(super) fn is_root(&self, ty: &Ty<'w>) -> bool {
-        crate::nominal::subtypes::is_builtin(ty, self.semantics().root_type)
-    }
-
-    pub(super) fn is_value_type(&mut self, ty: &Ty<'w>) -> bool {
-        self.has_prelude_base(ty, self.nominal().primitive_type)
-    }
-
-    pub(super) fn can_be_boxed(&mut self, ty: &Ty<'w>) -> bool {
-        let unboxed = self.nominal().unboxed_type;
-        !unboxed.is_some_and(|name| self.has_prelude_base(ty, name))
-    }
-
-    fn has_prelude_base(&mut self, ty: &Ty<'w>, name: &str) -> bool {
-        let lineage = self.lineage(ty);
-        let mut types = lineage.layers.iter().map(|layer| layer.decl);
-        types.any(|decl| decl.file.is_prelude() && decl.get().name == name)
     }
 }
 
