@@ -7,6 +7,7 @@ mod dialect;
 mod expressions;
 mod imports;
 mod modules;
+mod parameters;
 mod pyproject;
 mod rules;
 mod special;

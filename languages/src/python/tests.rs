@@ -5,8 +5,8 @@
 
 use rkg_graph::{DeclId, Expr, ExprId, Name, SiteKind, SymbolKind};
 
-use super::declarations::DeclaredParameter;
 use super::expressions::{last_name, plain_string};
+use super::parameters::DeclaredParameter;
 use super::{FrameKind, Walker};
 use crate::syntax::Node;
 

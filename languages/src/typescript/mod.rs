@@ -11,6 +11,7 @@ mod control;
 mod definitions;
 mod expressions;
 mod functions;
+mod holders;
 mod imports;
 mod jsdoc;
 mod manifests;
