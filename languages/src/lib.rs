@@ -9,6 +9,7 @@
 mod builder;
 mod paths;
 mod prelude;
+mod spelling;
 mod syntax;
 mod tokens;
 

@@ -14,6 +14,13 @@ pub fn stem(path: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
+/// Whether a file's stem is some other text and then one of `endings`.
+pub fn stem_ends_with(path: &str, endings: &[&str]) -> bool {
+    let stem = stem(path);
+    let is_end = |ending: &&str| stem.ends_with(ending) && stem != *ending;
+    endings.iter().any(is_end)
+}
+
 /// The folders that hold `path`, from its own up to the root.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder(path)), |inner| {

@@ -340,6 +340,11 @@ impl<'t> Node<'t> {
             .filter(|child| child.entry().named && !child.is_comment())
     }
 
+    /// The named children of a kind.
+    pub fn children_of(self, kind: &str) -> impl Iterator<Item = Node<'t>> {
+        self.children().filter(move |child| child.kind() == kind)
+    }
+
     /// Every node below this one, in the order of the text.
     pub fn descendants(self) -> impl Iterator<Item = Node<'t>> {
         (self.index + 1..self.entry().after).map(move |index| self.at(index))

@@ -118,6 +118,12 @@ impl Builder {
         self.expr(Expr::Instance(of_type))
     }
 
+    /// An instance of a type that this file declares.
+    pub fn instance_of(&mut self, decl: DeclId) -> ExprId {
+        let named = self.expr(Expr::Decl(decl));
+        self.instance(named)
+    }
+
     pub fn type_of(&mut self, value: ExprId) -> ExprId {
         self.expr(Expr::TypeOf(value))
     }

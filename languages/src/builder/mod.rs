@@ -2,8 +2,9 @@
 //!
 //! This file makes scopes, declarations and sites. `exprs` makes expressions, `symbols` makes
 //! symbols and their ids, `flow` follows local variables through branches, and `handovers` notes
-//! where values go.
+//! where values go. `declared` has the records that several walkers keep.
 
+pub mod declared;
 mod exprs;
 mod fixtures;
 mod flow;

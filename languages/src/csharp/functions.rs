@@ -9,22 +9,13 @@ use rkg_resolve::{Nominal, markers};
 use super::members::initial_value;
 use super::namespaces::Entry;
 use super::types::type_parameter_names;
-use super::{CONSTRUCTOR, Exits, Walker, has_modifier, name_of, with_arity};
+use super::{CONSTRUCTOR, Walker, has_modifier, name_of, with_arity};
+use crate::builder::declared::{Exits, Variable};
 use crate::builder::{NewSymbol, arity};
 use crate::syntax::Node;
 
 /// What all of a type's binary operators are bound under as well, to give an operation its type.
 pub(super) const ARITHMETIC: &str = "_arithmetic";
-
-#[derive(Clone, Copy)]
-pub(super) struct Variable<'t> {
-    /// As a caller sees it.
-    pub outside: Parameter,
-    /// Its type in the body.
-    pub inside: ExprId,
-    pub node: Node<'t>,
-    pub name: Node<'t>,
-}
 
 impl Walker<'_> {
     pub(super) fn function(&mut self, node: Node<'_>) {

@@ -4,9 +4,10 @@ use rkg_graph::{
     DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, ScopeId, SiteKind, Space, SymbolKind,
 };
 
-use super::functions::{Variable, collection_in, written_types};
+use super::functions::{collection_in, written_types};
 use super::{CONSTRUCTOR, INDEXER, Walker, has_modifier, name_of};
 use crate::builder::NewSymbol;
+use crate::builder::declared::Variable;
 use crate::syntax::Node;
 
 impl Walker<'_> {

@@ -26,6 +26,7 @@ use std::ops::Range;
 use rkg_graph::{DeclId, ExprId, FileFacts, FileRole, Language, Name, ScopeId};
 use rustc_hash::FxHashMap;
 
+use crate::builder::declared::Exits;
 use crate::builder::{self, Builder};
 use crate::dotnet::msbuild;
 use crate::syntax::{Grammar, LazyGrammar, Node};
@@ -72,11 +73,7 @@ fn file_type(name: &str) -> Option<FileType> {
 }
 
 fn role(name: &str) -> FileRole {
-    let stem = crate::paths::stem(name);
-    let ends_with = |endings: &[&str]| {
-        let mut endings = endings.iter();
-        endings.any(|ending| stem.ends_with(ending) && stem != *ending)
-    };
+    let ends_with = |endings: &[&str]| crate::paths::stem_ends_with(name, endings);
     // The endings by which the compiler's analysers pass a file over.
     if ends_with(&[
         ".g",
@@ -162,21 +159,6 @@ struct Class {
     full_name: Name,
     is_partial: bool,
     has_tests: bool,
-}
-
-/// The values that leave a body.
-struct Exits {
-    expected: ExprId,
-    values: Vec<ExprId>,
-}
-
-impl Exits {
-    fn expecting(expected: ExprId) -> Exits {
-        Exits {
-            expected,
-            values: Vec::new(),
-        }
-    }
 }
 
 impl Walker<'_> {

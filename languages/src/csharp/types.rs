@@ -4,6 +4,7 @@ use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, SiteKind, Space,
 
 use super::namespaces::Request;
 use super::{Walker, name_of, with_arity};
+use crate::builder::declared::NamedType;
 use crate::syntax::Node;
 
 /// The prelude starts with a `_` what the language has syntax for and the library no name.
@@ -19,14 +20,6 @@ pub(super) struct SimpleName<'t> {
     /// With its arity.
     pub bound: Name,
     pub arguments: Vec<ExprId>,
-}
-
-/// A named type, without a site for its use.
-pub(super) struct NamedType<'t> {
-    /// The last name in it.
-    pub name: Node<'t>,
-    /// The type as a value, with its type arguments.
-    pub applied: ExprId,
 }
 
 impl Walker<'_> {

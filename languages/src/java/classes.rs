@@ -5,9 +5,9 @@ use rkg_graph::{
 };
 
 use super::jvm::doc_comment;
-use super::members::Variable;
 use super::{Class, Walker};
 use crate::builder::NewSymbol;
+use crate::builder::declared::Variable;
 use crate::syntax::Node;
 
 impl Walker {
@@ -106,8 +106,7 @@ impl Walker {
             qualifier,
         };
         self.class_body(class, None, Some(body));
-        let named = self.b.expr(Expr::Decl(decl));
-        self.b.instance(named)
+        self.b.instance_of(decl)
     }
 
     fn class_body(&mut self, class: Class, components: Option<Node<'_>>, body: Option<Node<'_>>) {

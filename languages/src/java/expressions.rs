@@ -2,16 +2,15 @@
 
 use rkg_graph::{Expr, ExprId, SiteKind, Space};
 
+use super::Walker;
 use super::imports::segments;
-use super::jvm::is_type_in_package;
+use super::jvm::{MAX_PACKAGE_NAMES, is_type_in_package};
 use super::types::is_type;
-use super::{Walker, is_capitalised};
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
 /// What a name before a dot may be.
 const RECEIVER: Space = Space::DATA.with(Space::TYPE);
-/// How many names a package may have where an expression spells it out.
-const MAX_PACKAGE_NAMES: usize = 16;
 
 impl Walker {
     pub(super) fn optional(&mut self, node: Option<Node<'_>>) -> ExprId {

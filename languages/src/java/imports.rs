@@ -3,7 +3,8 @@
 use rkg_graph::{Exposure, ExprId, Name, ScopeId, SiteKind, Space};
 
 use super::Walker;
-use super::jvm::{dotted, import_all, open_package, qualified_type};
+use super::jvm::{import_all, open_package, qualified_type};
+use crate::spelling::dotted;
 use crate::syntax::Node;
 
 impl Walker {

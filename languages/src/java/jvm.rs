@@ -7,6 +7,7 @@ use rkg_graph::{Exposure, ExprId, FileRole, Name, ScopeId, SiteKind, Space};
 
 use super::packages::ON_DEMAND;
 use crate::builder::{Builder, clean_doc};
+use crate::spelling::{dotted, is_capitalised};
 use crate::syntax::Node;
 
 /// The name that constructors are bound under, which no method can have.
@@ -15,6 +16,9 @@ pub(crate) const CONSTRUCTOR: &str = "<init>";
 /// The prelude writes a `$` before the types that Java has keywords or brackets for.
 pub(crate) const ARRAY: &str = "$Array";
 pub(crate) const VOID: &str = "$void";
+
+/// How many names a package may have where an expression spells it out.
+pub(crate) const MAX_PACKAGE_NAMES: usize = 16;
 
 /// Puts the file in the package of these names, and returns the package.
 pub(crate) fn open_package(b: &mut Builder, names: &[Name]) -> ExprId {
@@ -51,16 +55,6 @@ pub(crate) fn qualified_type(b: &mut Builder, names: &[Name]) -> ExprId {
     types
         .iter()
         .fold(package, |outer, name| b.member(outer, *name, Space::TYPE))
-}
-
-pub(crate) fn dotted(names: &[Name]) -> String {
-    let names: Vec<&str> = names.iter().map(|name| name.as_str()).collect();
-    names.join(".")
-}
-
-/// By convention a type's name starts with a capital, and a package's does not.
-pub(crate) fn is_capitalised(name: &str) -> bool {
-    name.starts_with(char::is_uppercase)
 }
 
 /// As the compilers do it, which leave alone any letter outside ASCII.
@@ -109,9 +103,7 @@ pub(crate) fn doc_text(comment: Node<'_>) -> Option<String> {
 
 /// By the endings that Maven runs as tests.
 pub(crate) fn role(name: &str) -> FileRole {
-    let stem = crate::paths::stem(name);
-    let mut endings = ["Test", "Tests", "TestCase"].iter();
-    if endings.any(|ending| stem.ends_with(ending) && stem != *ending) {
+    if crate::paths::stem_ends_with(name, &["Test", "Tests", "TestCase"]) {
         FileRole::Test
     } else {
         FileRole::Source

@@ -7,20 +7,10 @@ use rkg_graph::{
 use super::classes::has_modifier;
 use super::jvm::{ARRAY, erased};
 use super::types::is_type;
-use super::{CONSTRUCTOR, Exits, Walker};
+use super::{CONSTRUCTOR, Walker};
+use crate::builder::declared::{Exits, Variable};
 use crate::builder::{NewSymbol, arity};
 use crate::syntax::Node;
-
-/// A parameter or a record component.
-#[derive(Clone, Copy)]
-pub(super) struct Variable<'t> {
-    /// As a caller sees it.
-    pub outside: Parameter,
-    /// Its type in the body.
-    pub inside: ExprId,
-    node: Node<'t>,
-    name: Node<'t>,
-}
 
 impl Walker {
     pub(super) fn fields(&mut self, node: Node<'_>) {

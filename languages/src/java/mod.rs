@@ -18,7 +18,8 @@ mod types;
 
 use rkg_graph::{DeclId, ExprId, FileFacts, Language, Name};
 
-use self::jvm::{CONSTRUCTOR, is_capitalised};
+use self::jvm::CONSTRUCTOR;
+use crate::builder::declared::Exits;
 use crate::builder::{self, Builder};
 use crate::syntax::{Grammar, LazyGrammar, Tree};
 use crate::{Adapter, FileType};
@@ -74,21 +75,6 @@ struct Class {
     superclass: ExprId,
     /// For an anonymous class, which is no symbol, the name that its members' ids carry.
     qualifier: Option<Name>,
-}
-
-/// The values that leave a body.
-struct Exits {
-    expected: ExprId,
-    values: Vec<ExprId>,
-}
-
-impl Exits {
-    fn expecting(expected: ExprId) -> Exits {
-        Exits {
-            expected,
-            values: Vec::new(),
-        }
-    }
 }
 
 impl Walker {

@@ -10,8 +10,8 @@ use rkg_resolve::{
     FileRef, Located, Module, Nominal, Ranking, Reader, Rules, ScopeRef, Semantics, SourceFile,
 };
 
-use super::is_capitalised;
 use super::jvm::{ARRAY, VOID, capitalised};
+use crate::spelling::is_capitalised;
 use crate::{paths, prelude};
 
 pub(crate) struct JavaRules;

@@ -2,9 +2,10 @@
 
 use rkg_graph::{Expr, ExprId, SiteKind, Space};
 
+use super::Walker;
 use super::types::is_type;
-use super::{Exits, Walker};
 use crate::builder::Origin;
+use crate::builder::declared::Exits;
 use crate::syntax::Node;
 
 impl Walker {

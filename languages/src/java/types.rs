@@ -2,21 +2,15 @@
 
 use rkg_graph::{DeclId, Expr, ExprId, Name, SiteKind, Space};
 
+use super::Walker;
 use super::imports::segments;
 use super::jvm::ARRAY;
-use super::{Walker, is_capitalised};
+use crate::builder::declared::NamedType;
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
 /// More than the virtual machine allows.
 const MAX_DIMENSIONS: usize = 256;
-
-/// A class type, without a site for its use.
-pub(super) struct NamedType<'t> {
-    /// The last name in it.
-    pub name: Node<'t>,
-    /// The type as a value, with its type arguments.
-    pub applied: ExprId,
-}
 
 impl Walker {
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {

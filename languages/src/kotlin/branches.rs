@@ -2,7 +2,7 @@
 
 use rkg_graph::{Expr, ExprId};
 
-use super::{THIS, Walker, after, children_of, name_of};
+use super::{THIS, Walker, after, name_of};
 use crate::builder::{Place, Test};
 use crate::syntax::Node;
 
@@ -96,7 +96,10 @@ impl Walker {
 
     fn entry_test(&mut self, entry: Node<'_>, subject: Option<Subject>) -> Test {
         let mut tests = Vec::new();
-        for condition in children_of(entry, "when_condition").filter_map(Node::first_child) {
+        for condition in entry
+            .children_of("when_condition")
+            .filter_map(Node::first_child)
+        {
             tests.push(match (condition.kind(), subject) {
                 ("type_test", Some(subject)) => self.type_test(condition, subject),
                 ("range_test", Some(subject)) => {
@@ -194,7 +197,7 @@ impl Walker {
         let fork = self.b.fork();
         let mut values = vec![self.branch(node.child("statements"), expected)];
         let mut paths = vec![self.b.end_path(fork)];
-        for handler in children_of(node, "catch_block") {
+        for handler in node.children_of("catch_block") {
             values.push(self.in_block(|this| {
                 let caught = this.type_in(handler);
                 this.declare(handler, caught, ExprId::UNKNOWN);

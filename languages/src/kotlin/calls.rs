@@ -5,7 +5,7 @@ use rkg_graph::{Argument, Exposure, Expr, ExprId, Name, Passing, SiteKind, Space
 use super::expressions::{is_reference, last_name};
 use super::{Walker, name_of};
 use crate::builder::Place;
-use crate::java::jvm::is_capitalised;
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
 /// The function that calling a value runs.

@@ -9,9 +9,10 @@ use rkg_graph::{
 use rkg_resolve::markers::COMPANION;
 
 use super::declarations::has_modifier;
-use super::functions::{Variable, written_types};
-use super::{Class, Home, Walker, after, children_of, name_of};
+use super::functions::written_types;
+use super::{Class, Home, Walker, after, name_of};
 use crate::builder::NewSymbol;
+use crate::builder::declared::Variable;
 use crate::java::jvm::CONSTRUCTOR;
 use crate::syntax::Node;
 
@@ -80,12 +81,7 @@ impl Walker {
             };
             this.class_body(class, node, node.child("class_body"));
         });
-        self.instance_of(decl)
-    }
-
-    pub(super) fn instance_of(&mut self, class: DeclId) -> ExprId {
-        let named = self.b.expr(Expr::Decl(class));
-        self.b.instance(named)
+        self.b.instance_of(decl)
     }
 
     /// What names the class of an instance.
@@ -101,7 +97,7 @@ impl Walker {
         let mut bases = Vec::new();
         let mut superclass = None;
         if node.child("enum").is_some() {
-            let instance = self.instance_of(decl);
+            let instance = self.b.instance_of(decl);
             bases.push(self.b.builtin_instance("Enum", &[instance]));
         }
         if has_modifier(node, "annotation") {
@@ -153,7 +149,7 @@ impl Walker {
 
     fn make_object(&mut self, class: Class) {
         let instance = self.b.decl(COMPANION.into(), DeclKind::Data);
-        self.b.facts[instance].value = self.instance_of(class.decl);
+        self.b.facts[instance].value = self.b.instance_of(class.decl);
         self.b.facts[instance].is_static = true;
         let value = self.b.expr(Expr::Decl(instance));
         for scope in [class.members].into_iter().chain(class.host) {
@@ -168,7 +164,7 @@ impl Walker {
         self.instance_for_java(class, value);
 
         // What is nested in an object, or beside a companion, has it as a receiver.
-        let receiver = self.instance_of(class.decl);
+        let receiver = self.b.instance_of(class.decl);
         let scope = std::mem::replace(&mut self.b.scope, class.host.unwrap_or(class.members));
         self.b.glob(receiver, Exposure::LOCAL);
         self.b.scope = scope;
@@ -200,7 +196,7 @@ impl Walker {
         }
         if node.child("enum").is_some() {
             let entries = self.b.decl("entries".into(), DeclKind::Data);
-            let entry = self.instance_of(class.decl);
+            let entry = self.b.instance_of(class.decl);
             self.b.facts[entries].value = self.b.builtin_instance("$List", &[entry]);
             self.b
                 .bind_decl(class.members, entries, Space::DATA, Exposure::PUBLIC);
@@ -256,7 +252,7 @@ impl Walker {
     /// The call of the superclass's constructor, and the values that interfaces are left to.
     fn delegations(&mut self, class: Class, node: Node<'_>) {
         for (written, ty) in supertypes(node) {
-            let name = children_of(ty, "type_identifier").last();
+            let name = ty.children_of("type_identifier").last();
             match (name, self.b.facts[class.decl].bases.first()) {
                 (Some(name), Some(&base)) if written.kind() == "constructor_invocation" => {
                     let superclass = self.class_of(base);
@@ -295,7 +291,7 @@ impl Walker {
         let (Some(name), Home::Class(class)) = (node.child("simple_identifier"), home) else {
             return;
         };
-        let instance = self.instance_of(class.decl);
+        let instance = self.b.instance_of(class.decl);
         let decl = self.b.decl(name_of(name), DeclKind::Data);
         self.b.facts[decl].value = instance;
         self.b
@@ -322,11 +318,13 @@ impl Walker {
 
 /// Each supertype in a header: all that is written for it, and the type in that.
 pub(super) fn supertypes(class: Node<'_>) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
-    children_of(class, "delegation_specifier").filter_map(|specifier| {
-        let written = specifier.first_child()?;
-        match written.kind() {
-            "user_type" | "function_type" => Some((specifier, written)),
-            _ => Some((written, written.first_child()?)),
-        }
-    })
+    class
+        .children_of("delegation_specifier")
+        .filter_map(|specifier| {
+            let written = specifier.first_child()?;
+            match written.kind() {
+                "user_type" | "function_type" => Some((specifier, written)),
+                _ => Some((written, written.first_child()?)),
+            }
+        })
 }

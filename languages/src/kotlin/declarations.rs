@@ -5,9 +5,10 @@ use rkg_graph::{
     SymbolKind, Visibility,
 };
 
-use super::{Home, SCRIPT, THIS, Walker, children_of, name_of};
+use super::{Home, SCRIPT, THIS, Walker, name_of};
 use crate::builder::NewSymbol;
-use crate::java::jvm::{doc_comment, is_capitalised};
+use crate::java::jvm::doc_comment;
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
 impl Walker {
@@ -148,7 +149,10 @@ impl Walker {
     pub(super) fn annotations(&mut self, node: Node<'_>, kind: SiteKind) {
         let list = node.child("modifiers").unwrap_or(node);
         // A modifier may have been disguised as one.
-        for annotation in children_of(list, "annotation").filter(|it| it.text().starts_with('@')) {
+        for annotation in list
+            .children_of("annotation")
+            .filter(|it| it.text().starts_with('@'))
+        {
             self.annotation(annotation, kind);
         }
     }

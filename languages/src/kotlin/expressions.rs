@@ -6,11 +6,10 @@ use super::imports::names;
 use super::types::is_type;
 use super::{THIS, Walker, labelled_this, name_of};
 use crate::builder::Place;
-use crate::java::jvm::{ARRAY, is_capitalised, is_type_in_package};
+use crate::java::jvm::{ARRAY, MAX_PACKAGE_NAMES, is_type_in_package};
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
-/// How many names a package may have where an expression spells it out.
-const MAX_PACKAGE_NAMES: usize = 16;
 /// An enum has these itself, whatever its companion has.
 const ENUM_MEMBERS: [&str; 3] = ["entries", "valueOf", "values"];
 

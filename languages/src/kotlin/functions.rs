@@ -9,27 +9,11 @@ use super::classes::supertypes;
 use super::declarations::{annotations_of, has_modifier, is_hidden};
 use super::types::is_type;
 use super::{Class, Home, Walker, after, name_of};
+use crate::builder::declared::Variable;
 use crate::builder::{NewSymbol, arity};
 use crate::java::junit::{part_by_annotation, part_by_name};
 use crate::java::jvm::{ARRAY, CONSTRUCTOR, erased};
 use crate::syntax::Node;
-
-/// A parameter.
-#[derive(Clone, Copy)]
-pub(super) struct Variable<'t> {
-    /// As a caller sees it.
-    pub outside: Parameter,
-    /// Its type in the body.
-    pub inside: ExprId,
-    pub node: Node<'t>,
-    pub name: Node<'t>,
-}
-
-impl Variable<'_> {
-    pub(super) fn local(&self) -> (Parameter, ExprId) {
-        (self.outside, self.inside)
-    }
-}
 
 impl Walker {
     pub(super) fn function(&mut self, node: Node<'_>, home: Home) {
@@ -143,7 +127,7 @@ impl Walker {
                 && let Some(keyword) = call.tokens().next()
             {
                 let instance = match keyword.kind() {
-                    "this" => this.instance_of(class.decl),
+                    "this" => this.b.instance_of(class.decl),
                     _ => this.superclass(class),
                 };
                 let constructed = this.class_of(instance);

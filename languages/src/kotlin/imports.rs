@@ -3,9 +3,10 @@
 use rkg_graph::{Binding, Exposure, Expr, ExprId, Name, ScopeId, SiteKind, Space};
 use rustc_hash::FxHashSet;
 
-use super::{Home, PRELUDE, Walker, children_of, name_of};
-use crate::java::jvm::{dotted, import_all, is_capitalised, open_package, qualified_type};
+use super::{Home, PRELUDE, Walker, name_of};
+use crate::java::jvm::{import_all, open_package, qualified_type};
 use crate::java::packages::ON_DEMAND;
+use crate::spelling::{dotted, is_capitalised};
 use crate::syntax::Node;
 
 impl Walker {
@@ -98,7 +99,7 @@ impl Walker {
 
 fn written_names(header: Node<'_>) -> Vec<Node<'_>> {
     let path = header.child("identifier").into_iter();
-    path.flat_map(|path| children_of(path, "simple_identifier"))
+    path.flat_map(|path| path.children_of("simple_identifier"))
         .collect()
 }
 

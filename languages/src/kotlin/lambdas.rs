@@ -6,7 +6,7 @@ use super::expressions::last_name;
 use super::types::is_type;
 use super::{THIS, Walker, labelled_this, name_of};
 use crate::builder::Place;
-use crate::java::jvm::is_capitalised;
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
 /// The parameter of a lambda that declares none.

@@ -25,6 +25,7 @@ use rustc_hash::FxHashSet;
 
 use crate::builder::{self, Builder, Place};
 use crate::java::jvm;
+use crate::spelling::without_backticks as name_of;
 use crate::syntax::{Grammar, LazyGrammar, Node, Tree};
 use crate::{Adapter, FileType};
 
@@ -172,20 +173,8 @@ fn labelled_this(label: Name) -> Name {
     Name::from(&format!("{THIS}@{label}"))
 }
 
-/// A name without the backticks that it may be written in.
-fn name_of(node: Node<'_>) -> Name {
-    match node.text().strip_prefix('`') {
-        Some(quoted) => Name::from(quoted.trim_end_matches('`')),
-        None => node.name(),
-    }
-}
-
 /// The first named child after a keyword or a sign.
 fn after<'t>(node: Node<'t>, token: &str) -> Option<Node<'t>> {
     let end = node.child(token)?.range().end;
     node.children().find(|child| child.range().start >= end)
-}
-
-fn children_of<'t>(node: Node<'t>, kind: &'static str) -> impl Iterator<Item = Node<'t>> {
-    node.children().filter(move |child| child.kind() == kind)
 }

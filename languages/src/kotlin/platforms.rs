@@ -5,7 +5,8 @@ use rkg_graph::{DeclId, Exposure, Expr, Name, ScopeId, SiteKind, Space};
 
 use super::declarations::has_modifier;
 use super::{Home, Walker};
-use crate::java::jvm::{dotted, erased};
+use crate::java::jvm::erased;
+use crate::spelling::dotted;
 use crate::syntax::Node;
 
 impl Walker {

@@ -3,9 +3,9 @@
 use rkg_graph::{DeclId, DeclKind, Expr, ExprId, SiteKind, Space, SymbolKind};
 
 use super::declarations::has_modifier;
-use super::functions::Variable;
 use super::{Class, Home, Walker, after, name_of};
 use crate::builder::NewSymbol;
+use crate::builder::declared::Variable;
 use crate::syntax::Node;
 
 /// What a property's accessors call its storage.

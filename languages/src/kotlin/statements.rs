@@ -2,7 +2,7 @@
 
 use rkg_graph::{Expr, ExprId, SiteKind, Space};
 
-use super::{Home, Walker, after, children_of, name_of};
+use super::{Home, Walker, after, name_of};
 use crate::builder::Origin;
 use crate::syntax::Node;
 
@@ -86,7 +86,7 @@ impl Walker {
                 self.declare(node, declared, value);
             }
             "multi_variable_declaration" => {
-                for (index, part) in children_of(node, "variable_declaration").enumerate() {
+                for (index, part) in node.children_of("variable_declaration").enumerate() {
                     let getter = self.extended(value, component(index).as_str(), Space::FUNCTION);
                     let component = self.b.call(getter, &[]);
                     self.pattern(part, component);

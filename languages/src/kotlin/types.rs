@@ -3,17 +3,11 @@
 use rkg_graph::{Expr, ExprId, Name, SiteKind, Space};
 
 use super::imports::names;
-use super::{Walker, children_of, name_of};
-use crate::java::jvm::{is_capitalised, qualified_type};
+use super::{Walker, name_of};
+use crate::builder::declared::NamedType;
+use crate::java::jvm::qualified_type;
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
-
-/// A class type, without a site for its use.
-pub(super) struct NamedType<'t> {
-    /// The last name in it.
-    pub name: Node<'t>,
-    /// The type as a value, with its type arguments.
-    pub applied: ExprId,
-}
 
 impl Walker {
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
@@ -64,7 +58,7 @@ impl Walker {
     }
 
     pub(super) fn named_type<'t>(&mut self, node: Node<'t>) -> Option<NamedType<'t>> {
-        let all: Vec<_> = children_of(node, "type_identifier").collect();
+        let all: Vec<_> = node.children_of("type_identifier").collect();
         let in_package = all.iter().position(|name| is_capitalised(&name_of(*name)));
         let (first, inner) =
             all.split_at_checked(in_package.unwrap_or(all.len().max(1) - 1) + 1)?;
@@ -136,7 +130,7 @@ pub(super) fn is_type(node: &Node<'_>) -> bool {
 pub(super) fn head_name(ty: Node<'_>) -> Option<Name> {
     let mut inner = std::iter::successors(Some(ty), |outer| outer.children().find(is_type));
     let named = inner.find(|one| matches!(one.kind(), "user_type" | "function_type"))?;
-    let mut names = children_of(named, "type_identifier").map(name_of);
+    let mut names = named.children_of("type_identifier").map(name_of);
     let last = names.by_ref().filter(|name| *name != "Companion").last();
     last.filter(|_| named.kind() == "user_type")
 }
