@@ -10,6 +10,7 @@
 
 mod callees;
 mod calls;
+mod currying;
 mod edges;
 mod evaluate;
 mod extended;
@@ -18,7 +19,6 @@ mod flaws;
 mod generics;
 mod implementations;
 mod implicit;
-mod inference;
 mod interface;
 mod lineage;
 mod members;

@@ -7,7 +7,7 @@
 //! | question | modules |
 //! |---|---|
 //! | Which overloads does a name have? | `inherited`, `extensions`, `tiers` |
-//! | Does a value fit a parameter? | `subtypes`, `conversions`, `functional`, `builtins` |
+//! | Does a value fit a parameter? | `subtypes`, `conversions`, `functional`, `tupled`, `builtins` |
 //! | Which is best? | `choice`, then by [`Ranking`]: `candidate`, `costs` or `instantiated` |
 //! | Which of two with the same parameters? | `read_only`, `temporaries` |
 //!
@@ -32,6 +32,7 @@ mod read_only;
 mod subtypes;
 mod temporaries;
 mod tiers;
+mod tupled;
 mod witnesses;
 
 use rkg_graph::Passing;
