@@ -11,6 +11,7 @@ use super::signatures::{Style, groups};
 use super::symbols::has_attribute;
 use super::testing::part_in_tests;
 use crate::builder::NewSymbol;
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
 /// Where a `let` stands.
@@ -85,7 +86,7 @@ impl Walker {
             false => kind_of_value(node, level),
         };
         // With a capital, it may share its name with a type.
-        let distinction = if names::is_capitalised(&plain(name)) {
+        let distinction = if is_capitalised(&plain(name)) {
             "let"
         } else {
             ""

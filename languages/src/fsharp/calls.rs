@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 use rkg_graph::{Argument, Expr, ExprId, Passing, SiteKind, Space};
 
 use super::Walker;
-use super::names::{is_capitalised, last_name, plain};
+use super::names::{last_name, plain};
 use super::operators::operator;
 use super::patterns::without_brackets;
 use super::signatures::Style;
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
 #[derive(Clone, Copy)]

@@ -12,6 +12,7 @@ use super::bindings::Level;
 use super::calls::spine;
 use super::names::{self, plain};
 use super::types::SEQUENCE;
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
 pub(super) struct Computation {
@@ -190,7 +191,7 @@ impl Walker {
             .iter()
             .any(|it| it.node().is_some_and(|it| it.kind() == "computation"));
         if is_builder
-            || names::is_capitalised(&name)
+            || is_capitalised(&name)
             || self.b.is_local(name)
             || super::testing::is_test(&name)
         {

@@ -13,6 +13,7 @@ use super::symbols::has_attribute;
 use super::types::{type_parameters, variable_name};
 use super::{PRELUDE, Walker};
 use crate::builder::NewSymbol;
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
 /// A type whose name is bound, and whose body is still to be read.
@@ -139,7 +140,7 @@ impl Walker {
             && self
                 .places
                 .contains_key(&(self.container.members, name, Space::VALUE));
-        let is_keyword = decl_kind == DeclKind::Alias && !names::is_capitalised(&name);
+        let is_keyword = decl_kind == DeclKind::Alias && !is_capitalised(&name);
         if has_constructor(node) && !is_taken && !is_keyword {
             self.define(name, Space::VALUE, value);
         }
@@ -149,7 +150,7 @@ impl Walker {
             self.define(names::of_attribute(&name), Space::TYPE, value);
         }
         // The adapter and the resolver know the prelude's own generic types by their bare names.
-        if self.file_type == PRELUDE && key != name && !names::is_capitalised(&name) {
+        if self.file_type == PRELUDE && key != name && !is_capitalised(&name) {
             self.define(name, Space::TYPE, value);
         }
         let implemented = self.container.implemented;
@@ -225,7 +226,7 @@ impl Walker {
         let Some(written) = node.field("type") else {
             // Without fields it is a value, whose type arguments are left open.
             self.b.facts[case].kind = DeclKind::Data;
-            self.b.facts[case].value = self.instance_of(owner);
+            self.b.facts[case].value = self.b.instance_of(owner);
             return;
         };
         let fields = match written.kind() {

@@ -9,11 +9,12 @@ use rkg_graph::{
 };
 
 use super::bindings::Level;
-use super::names::{dotted, plain, segments};
+use super::names::{plain, segments};
 use super::namespaces::{IMPLEMENTED, LOADED, NAMESPACE, OTHER_FILES};
 use super::symbols::{documentation, has_attribute};
 use super::{PRELUDE, SIGNATURE, Walker};
 use crate::builder::NewSymbol;
+use crate::spelling::dotted;
 use crate::syntax::Node;
 
 /// The module or namespace that declarations go into.

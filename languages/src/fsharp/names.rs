@@ -3,6 +3,7 @@
 use rkg_graph::{Exposure, Expr, ExprId, Name, ScopeId, SiteKind, Space, SymbolKind};
 
 use super::{PRELUDE, Walker};
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
 /// What constructors are bound under.
@@ -60,10 +61,6 @@ pub(super) fn of_operation(keyword: &str) -> Name {
     Name::from(&format!("{{ {keyword}"))
 }
 
-pub(super) fn is_capitalised(name: &str) -> bool {
-    name.starts_with(char::is_uppercase)
-}
-
 /// The last identifier of `A.B.c` or `f<'T>`.
 pub(super) fn last_name(node: Node<'_>) -> Option<Node<'_>> {
     match node.kind() {
@@ -80,11 +77,6 @@ pub(super) fn segments(node: Node<'_>) -> Vec<Name> {
     all.filter(|it| it.kind() == "identifier")
         .map(plain)
         .collect()
-}
-
-pub(super) fn dotted(names: &[Name]) -> String {
-    let names: Vec<_> = names.iter().map(|name| name.as_str()).collect();
-    names.join(".")
 }
 
 impl Walker {

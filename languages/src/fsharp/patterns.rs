@@ -6,8 +6,9 @@
 use rkg_graph::{Expr, ExprId, Name, SiteKind, Space};
 
 use super::Walker;
-use super::names::{self, is_capitalised, last_name, plain};
+use super::names::{self, last_name, plain};
 use super::types::{LIST, UNIT};
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
 /// The field of a case that is all its fields together.

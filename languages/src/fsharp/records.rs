@@ -81,7 +81,7 @@ impl Walker {
         let original = original.map(|it| self.expression(it));
         if node.kind() == "anonymous_record" {
             let mut fields = Vec::new();
-            for field in node.children().filter(|it| it.kind() == "field_value") {
+            for field in node.children_of("field_value") {
                 let value = field.field("value").map(|it| self.expression(it));
                 fields.extend(field.field("name").map(plain).zip(value));
             }

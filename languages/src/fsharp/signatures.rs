@@ -6,11 +6,12 @@
 use rkg_graph::{Arity, DeclId, Expr, ExprId, Name, Parameter, SiteKind, Variadic};
 
 use super::Walker;
-use super::names::{is_capitalised, plain};
+use super::names::plain;
 use super::patterns::{Variables, without_brackets};
 use super::symbols::{attributes, has_attribute};
 use super::types::OPTION;
 use crate::builder::arity;
+use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -206,7 +207,7 @@ impl Walker {
     }
 
     fn with_marks(&mut self, mut parameter: Parameter, node: Node<'_>) -> Parameter {
-        for list in node.children().filter(|it| it.kind() == "annotation") {
+        for list in node.children_of("annotation") {
             self.attributes_in(list, SiteKind::Read);
         }
         // What a call leaves out of its references, it gets back in the result.

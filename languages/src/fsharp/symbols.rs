@@ -29,7 +29,7 @@ impl Twins {
 }
 
 pub(super) fn attributes(node: Node<'_>) -> impl Iterator<Item = (&str, Node<'_>)> {
-    let lists = node.children().filter(|it| it.kind() == "annotation");
+    let lists = node.children_of("annotation");
     lists.flat_map(Node::children).filter_map(|attribute| {
         let name = last_name(attribute.field("type")?)?;
         Some((short_attribute(name.text()), attribute))
@@ -108,7 +108,7 @@ impl Walker {
         walk: impl FnOnce(&mut Self) -> T,
     ) -> T {
         self.as_symbol(symbol, |this| {
-            for list in node.children().filter(|it| it.kind() == "annotation") {
+            for list in node.children_of("annotation") {
                 this.attributes_in(list, SiteKind::Decorator);
             }
             walk(this)

@@ -54,7 +54,7 @@ impl Walker {
             };
             let value = match self.class {
                 Some(class) => {
-                    let instance = self.instance_of(class);
+                    let instance = self.b.instance_of(class);
                     self.b.member(instance, source, Space::VALUE)
                 }
                 None => self.value_named(source.into()),

@@ -23,7 +23,7 @@ impl Walker {
         match node.kind() {
             "type_variable" => {
                 let variable = self.type_variable(node);
-                self.instance_of(variable)
+                self.b.instance_of(variable)
             }
             "constraint" => {
                 let bound = self.field_type(node);
@@ -32,7 +32,7 @@ impl Walker {
                 };
                 let bounds = self.b.facts[variable].bases.iter().copied();
                 self.b.facts[variable].bases = bounds.take(MAX_VARIABLES).chain([bound]).collect();
-                self.instance_of(variable)
+                self.b.instance_of(variable)
             }
             "array_type" => {
                 let element = self.types_in(node);
@@ -105,11 +105,6 @@ impl Walker {
         Some((self.b.apply(generic, &arguments), name))
     }
 
-    pub(super) fn instance_of(&mut self, decl: DeclId) -> ExprId {
-        let named = self.b.expr(Expr::Decl(decl));
-        self.b.instance(named)
-    }
-
     /// The function that takes `parameters` one after the other.
     pub(super) fn curried_type(&mut self, parameters: &[ExprId], result: ExprId) -> ExprId {
         let unnamed = |value: &ExprId| Parameter::required(Name::default(), *value);
@@ -147,7 +142,7 @@ impl Walker {
     }
 
     pub(super) fn constrain_type_parameters(&mut self, node: Node<'_>) {
-        let lists = node.children().filter(|it| it.kind() == "type_parameters");
+        let lists = node.children_of("type_parameters");
         let all = lists.flat_map(Node::children).chain(node.children());
         for constraint in all.filter(|it| it.kind() == "constraint" && it.role().is_empty()) {
             self.ty(constraint);
@@ -172,7 +167,7 @@ impl Walker {
     }
 
     pub(super) fn set_type_parameters(&mut self, decl: DeclId, variables: &[(Name, DeclId)]) {
-        let instances = variables.iter().map(|(_, one)| self.instance_of(*one));
+        let instances = variables.iter().map(|(_, one)| self.b.instance_of(*one));
         self.b.facts[decl].type_parameters = instances.collect();
     }
 
@@ -212,7 +207,7 @@ impl Walker {
 }
 
 pub(super) fn type_parameters(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let lists = node.children().filter(|it| it.kind() == "type_parameters");
+    let lists = node.children_of("type_parameters");
     lists
         .flat_map(Node::children)
         .filter(|it| it.kind() == "type_variable")

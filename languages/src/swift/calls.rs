@@ -3,7 +3,7 @@
 use rkg_graph::{Argument, Expr, ExprId, Passing, SiteKind, Space};
 
 use super::pieces::Piece;
-use super::{SUBSCRIPT, Walker, children_of, name_of, tokens_of};
+use super::{SUBSCRIPT, Walker, name_of, tokens_of};
 use crate::syntax::Node;
 
 /// How the value that is about to be called was written.
@@ -181,7 +181,8 @@ pub(super) fn arguments_in(list: Node<'_>) -> Vec<Written<'_>> {
             .tokens()
             .filter(|it| it.role() == "value")
             .collect();
-        let mut labels: Vec<_> = children_of(argument, "value_argument_label")
+        let mut labels: Vec<_> = argument
+            .children_of("value_argument_label")
             .map(Some)
             .collect();
         if argument.kind() == "ERROR" {

@@ -4,7 +4,7 @@ use rkg_graph::{DeclKind, Expr, ExprId, Name, Parameter, SiteKind};
 
 use super::pieces::Piece;
 use super::types::{VOID, is_type};
-use super::{Walker, children_of, name_of};
+use super::{Walker, name_of};
 use crate::syntax::Node;
 
 /// How many of `$0`, `$1` and so on are followed.
@@ -52,7 +52,7 @@ impl Walker {
                 Some(declared) => self.ty(declared),
                 None => self.closure_parameter(expected, index, count),
             };
-            if let Some(name) = children_of(parameter, "simple_identifier").last() {
+            if let Some(name) = parameter.children_of("simple_identifier").last() {
                 self.b.declare(name_of(name), ty);
             }
         }

@@ -1,10 +1,11 @@
 //! Types, protocols, extensions, aliases and the cases of enums.
 
 use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, SiteKind, Space, SymbolKind};
+use rkg_resolve::markers;
 
 use super::symbols::is_private;
 use super::types::is_type;
-use super::{Holder, Walker, children_of, name_of, tokens_of};
+use super::{Holder, Walker, name_of, tokens_of};
 use crate::builder::{NewSymbol, arity};
 use crate::syntax::Node;
 
@@ -78,7 +79,7 @@ impl Walker {
 
     fn bases(&mut self, of: DeclId, node: Node<'_>) {
         let mut bases = Vec::new();
-        for specifier in children_of(node, "inheritance_specifier") {
+        for specifier in node.children_of("inheritance_specifier") {
             let written = specifier.children().filter(is_type);
             for (name, applied) in written
                 .filter_map(|ty| self.named_type(ty))
@@ -101,7 +102,8 @@ impl Walker {
             "array_type" => vec!["Array".into()],
             "dictionary_type" => vec!["Dictionary".into()],
             "optional_type" => vec![super::types::OPTIONAL.into()],
-            _ => children_of(written, "type_identifier")
+            _ => written
+                .children_of("type_identifier")
                 .map(name_of)
                 .collect(),
         };
@@ -130,7 +132,7 @@ impl Walker {
             let conditions = this.conditions_of(node, plain);
             this.enter_type(holder);
             if let Some(conditions) = conditions {
-                this.implicit_field("$where", conditions);
+                this.implicit_field(markers::CONDITIONS, conditions);
             }
             this.members(node.field("body").unwrap_or(written));
         });

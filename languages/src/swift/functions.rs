@@ -5,7 +5,8 @@ use rkg_graph::{DeclId, DeclKind, Expr, ExprId, Name, Parameter, Space, SymbolKi
 use super::closures::waits;
 use super::symbols::{has_attribute, has_modifier};
 use super::types::{VOID, is_type};
-use super::{Body, Walker, name_of, tokens_of};
+use super::{Walker, name_of, tokens_of};
+use crate::builder::declared::Exits;
 use crate::builder::{NewSymbol, Origin, arity};
 use crate::syntax::Node;
 
@@ -150,7 +151,7 @@ impl Walker {
 
     /// Walks the statements in `braces`, and gives the values that they return.
     pub(super) fn body(&mut self, braces: Node<'_>, expected: ExprId) -> Vec<ExprId> {
-        let outer = std::mem::replace(&mut self.body, Body::expecting(expected));
+        let outer = std::mem::replace(&mut self.returns, Exits::expecting(expected));
         let was_async = std::mem::replace(&mut self.is_async, waits(braces));
         let mut implied = None;
         for part in braces.children() {
@@ -160,7 +161,7 @@ impl Walker {
             }
         }
         self.is_async = was_async;
-        let mut returned = std::mem::replace(&mut self.body, outer).returned;
+        let mut returned = std::mem::replace(&mut self.returns, outer).values;
         if returned.is_empty() {
             returned.extend(implied);
         }

@@ -2,7 +2,6 @@
 
 use rkg_graph::{FileFacts, Manifest, Problem};
 
-use super::children_of;
 use crate::builder::manifest_facts;
 use crate::paths;
 use crate::syntax::Node;
@@ -90,7 +89,8 @@ fn as_call(node: Node<'_>) -> Option<(&str, Node<'_>)> {
 }
 
 fn argument<'t>(arguments: Node<'t>, label: &str) -> Option<Node<'t>> {
-    children_of(arguments, "value_argument")
+    arguments
+        .children_of("value_argument")
         .find(|one| one.field("name").is_some_and(|name| name.text() == label))?
         .field("value")
 }

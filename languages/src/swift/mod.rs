@@ -25,7 +25,9 @@ mod types;
 
 use rkg_graph::{DeclId, ExprId, FileFacts, FileRole, Language, Name, ScopeId, Space};
 
+use crate::builder::declared::Exits;
 use crate::builder::{self, Builder};
+use crate::spelling::without_backticks as name_of;
 use crate::syntax::{Grammar, LazyGrammar, Node};
 use crate::{Adapter, FileType};
 
@@ -71,9 +73,7 @@ fn file_type(name: &str) -> Option<FileType> {
 }
 
 fn role(name: &str) -> FileRole {
-    let stem = crate::paths::stem(name);
-    let mut endings = ["Tests", "TestCase"].iter();
-    match endings.any(|ending| stem.ends_with(ending) && stem != *ending) {
+    match crate::paths::stem_ends_with(name, &["Tests", "TestCase"]) {
         true => FileRole::Test,
         false => FileRole::Source,
     }
@@ -88,7 +88,7 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
         let mut walker = Walker {
             b: builder,
             holder: None,
-            body: Body::default(),
+            returns: Exits::expecting(ExprId::UNKNOWN),
             private_functions: ScopeId::FILE,
             is_prelude: file_type == PRELUDE,
             imports_xctest: false,
@@ -107,7 +107,8 @@ struct Walker {
     b: Builder,
     /// The innermost type or extension.
     holder: Option<Holder>,
-    body: Body,
+    /// Of the innermost function, accessor or closure.
+    returns: Exits,
     /// Apart from the top scope, where they would hide their overloads in the module's other files.
     private_functions: ScopeId,
     is_prelude: bool,
@@ -132,27 +133,6 @@ struct Holder {
     is_static: bool,
 }
 
-/// The innermost function, accessor or closure.
-struct Body {
-    expected: ExprId,
-    returned: Vec<ExprId>,
-}
-
-impl Body {
-    fn expecting(expected: ExprId) -> Body {
-        Body {
-            expected,
-            returned: Vec::new(),
-        }
-    }
-}
-
-impl Default for Body {
-    fn default() -> Body {
-        Body::expecting(ExprId::UNKNOWN)
-    }
-}
-
 impl Walker {
     /// Walks code whose variables and local declarations end with it.
     fn in_block<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
@@ -162,18 +142,6 @@ impl Walker {
         self.b.scope = scope;
         walked
     }
-}
-
-/// An identifier without the backticks that let a keyword be one.
-fn name_of(identifier: Node<'_>) -> Name {
-    match identifier.text().strip_prefix('`') {
-        Some(quoted) => quoted.trim_end_matches('`').into(),
-        None => identifier.name(),
-    }
-}
-
-fn children_of<'t>(node: Node<'t>, kind: &'static str) -> impl Iterator<Item = Node<'t>> {
-    node.children().filter(move |child| child.kind() == kind)
 }
 
 /// Every child but the comments.

@@ -5,7 +5,7 @@ use rkg_graph::{DeclKind, Expr, ExprId, Name, SiteKind, Space};
 use super::calls::Callee;
 use super::pieces::Piece;
 use super::types::is_type;
-use super::{CALLED, INITIALISER, USED, Walker, children_of, name_of, tokens_of};
+use super::{CALLED, INITIALISER, USED, Walker, name_of, tokens_of};
 use crate::syntax::Node;
 
 /// How many elements of a literal give it its type.
@@ -288,7 +288,7 @@ impl Walker {
             values.truncate(TELLING_ELEMENTS);
             arguments.push(self.b.union(values));
         }
-        for error in children_of(node, "ERROR") {
+        for error in node.children_of("ERROR") {
             self.walk_children(error);
         }
         self.b.builtin_instance(collection_of(node), &arguments)

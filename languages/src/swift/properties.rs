@@ -4,7 +4,7 @@ use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space
 
 use super::patterns::Binding;
 use super::symbols::has_modifier;
-use super::{INITIALISER, Walker, children_of, name_of};
+use super::{INITIALISER, Walker, name_of};
 use crate::builder::{NewSymbol, Origin};
 use crate::syntax::Node;
 
@@ -173,7 +173,7 @@ impl Walker {
             return;
         }
         let mut parameters = Vec::new();
-        let properties = children_of(body, "property_declaration");
+        let properties = body.children_of("property_declaration");
         for node in properties.filter(|node| !has_modifier(*node, "static")) {
             let is_wrapped = self.wrapper(node).is_some();
             for declarator in declarators(node) {

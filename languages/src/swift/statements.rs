@@ -3,7 +3,7 @@
 use rkg_graph::{ExprId, SiteKind, Space};
 
 use super::patterns::Binding;
-use super::{Walker, children_of, tokens_of};
+use super::{Walker, tokens_of};
 use crate::syntax::Node;
 
 impl Walker {
@@ -161,7 +161,7 @@ impl Walker {
 
     fn attempt(&mut self, node: Node<'_>, expected: ExprId) {
         self.branches(&tokens_of(node), expected);
-        for clause in children_of(node, "catch_block") {
+        for clause in node.children_of("catch_block") {
             self.in_block(|this| {
                 let error = this.b.builtin_instance("Error", &[]);
                 match clause.field("error") {
@@ -179,8 +179,8 @@ impl Walker {
         let tokens = tokens_of(node);
         match &tokens[..] {
             [keyword, written @ ..] if keyword.kind() == "return" => {
-                let value = self.expression_of(written, self.body.expected);
-                self.body.returned.push(value);
+                let value = self.expression_of(written, self.returns.expected);
+                self.returns.values.push(value);
             }
             [keyword, ..] if matches!(keyword.kind(), "break" | "continue") => {}
             [_, written @ ..] => _ = self.expression_of(written, ExprId::UNKNOWN),

@@ -6,7 +6,7 @@ use rkg_graph::{
 use rustc_hash::FxHashMap;
 
 use super::types::is_type;
-use super::{Walker, children_of, tokens_of};
+use super::{Walker, tokens_of};
 use crate::builder::{NewSymbol, clean_doc};
 use crate::syntax::Node;
 
@@ -193,12 +193,12 @@ fn attributes(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let leading = node.tokens();
     let leading = leading.take_while(|one| one.kind() == "attribute" || one.is_comment());
     let listed = modifiers(node).into_iter();
-    let listed = listed.flat_map(|list| children_of(list, "attribute"));
+    let listed = listed.flat_map(|list| list.children_of("attribute"));
     leading.filter(|one| !one.is_comment()).chain(listed)
 }
 
 fn attribute_name(attribute: Node<'_>) -> Option<&str> {
-    let parts = children_of(attribute.first_child()?, "type_identifier");
+    let parts = attribute.first_child()?.children_of("type_identifier");
     parts.last().map(Node::text)
 }
 

@@ -2,9 +2,9 @@
 
 use rkg_graph::SymbolKind;
 
+use super::Walker;
 use super::symbols::{has_attribute, has_modifier, is_private};
 use super::types::is_type;
-use super::{Walker, children_of};
 use crate::syntax::Node;
 
 impl Walker {
@@ -39,7 +39,8 @@ impl Walker {
             endings.any(|ending| ty.text().ends_with(ending))
         };
         match holder.field("declaration_kind").map(Node::kind) {
-            Some("class") => children_of(holder, "inheritance_specifier")
+            Some("class") => holder
+                .children_of("inheritance_specifier")
                 .next()
                 .is_some_and(|base| self.imports_xctest || is_named_so(base)),
             Some("extension") => self.imports_xctest && !is_private(holder),

@@ -4,7 +4,7 @@ use rkg_graph::{
     Argument, DeclId, DeclKind, Exposure, Expr, ExprId, Name, Passing, SiteKind, Space,
 };
 
-use super::{Walker, children_of, name_of};
+use super::{Walker, name_of};
 use crate::syntax::Node;
 
 pub(super) const OPTIONAL: &str = "Optional";
@@ -34,7 +34,7 @@ impl Walker {
                 self.b.builtin_instance("Dictionary", &parts)
             }
             "tuple_type" => {
-                let items = children_of(node, "tuple_type_item");
+                let items = node.children_of("tuple_type_item");
                 let parts = items.map(|item| (item.child("simple_identifier"), self.type_in(item)));
                 let parts: Vec<_> = parts.collect();
                 match parts.is_empty() && node.children().any(|inner| is_type(&inner)) {
@@ -79,7 +79,7 @@ impl Walker {
         let [list, .., result] = written[..] else {
             return ExprId::UNKNOWN;
         };
-        let items = children_of(list, "tuple_type_item");
+        let items = list.children_of("tuple_type_item");
         let parameters: Vec<_> = items.map(|item| self.type_in(item)).collect();
         let result = self.ty(result);
         self.b.function_type(&parameters, result)
@@ -163,7 +163,7 @@ impl Walker {
         };
         self.b.enter_scope();
         let (mut declared, mut values) = (Vec::new(), Vec::new());
-        for written in children_of(list, "type_parameter") {
+        for written in list.children_of("type_parameter") {
             let mut parts = written.descendants();
             let Some(name) = parts.find(|part| part.kind() == "type_identifier") else {
                 continue;
