@@ -41,7 +41,7 @@ mod world;
 use rkg_graph::{DeclKind, Edge, Key, Wire};
 
 pub use interface::interface_hash;
-pub use nominal::{COPY, Hiding, Nominal, READ_ONLY, Ranking, TEMPORARY, markers};
+pub use nominal::{COPY, Hiding, Nominal, READ_ONLY, REFERENCE, Ranking, TEMPORARY, markers};
 pub use rules::{Located, Module, Rules, Semantics};
 pub use world::{FileRef, Inclusions, PRELUDE_ROOT, Reader, ScopeRef, SourceFile, World};
 

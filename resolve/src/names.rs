@@ -76,7 +76,9 @@ impl<'w> Evaluator<'w> {
                 return global;
             }
         }
-        if !fallback.exists() && !dangling && rules.semantics().open_globals {
+        let is_unseen =
+            rules.semantics().unseen_variables && !space.meets(Space::TYPE.with(Space::FUNCTION));
+        if !fallback.exists() && !dangling && !is_unseen && rules.semantics().open_globals {
             return Value {
                 ty: Ty::external(name),
                 origin: Origin::Undeclared,

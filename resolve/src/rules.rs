@@ -155,6 +155,8 @@ pub struct Semantics {
     pub dynamic_members: bool,
     /// Whether the platform supplies global names beyond those in the prelude.
     pub open_globals: bool,
+    /// Whether macros can declare variables, so that one which is not found need not be the platform's.
+    pub unseen_variables: bool,
     /// Whether the first glob of a scope, or part of a module, to have a name hides the others. A
     /// glob of a library is then not taken to have any.
     pub shadowing_imports: bool,
@@ -185,6 +187,7 @@ impl Semantics {
         prelude_has_all_generics: false,
         dynamic_members: false,
         open_globals: false,
+        unseen_variables: false,
         shadowing_imports: false,
         partial_types: false,
         prototypes: false,

@@ -38,7 +38,7 @@ mod witnesses;
 use rkg_graph::Passing;
 
 pub use read_only::{COPY, READ_ONLY};
-pub use temporaries::TEMPORARY;
+pub use temporaries::{REFERENCE, TEMPORARY};
 
 pub(crate) use self::inherited::is_private;
 use crate::calls::Call;

@@ -7,7 +7,7 @@
 
 use rkg_graph::{DeclKind, ExprId, Name};
 
-use super::TEMPORARY;
+use super::{REFERENCE, TEMPORARY};
 use crate::calls::Callee;
 use crate::evaluate::Evaluator;
 use crate::ty::{Callable, Ty};
@@ -22,7 +22,11 @@ impl<'w> Evaluator<'w> {
         match &parts[..] {
             [ty, Ty::Instance(mark, _)] if is_called(*mark, COPY) => unmarked(ty),
             [ty, Ty::Instance(mark, _)] if is_called(*mark, READ_ONLY) => self.marked(ty, *mark),
-            [ty, Ty::Instance(mark, _)] if is_called(*mark, TEMPORARY) => ty.clone(),
+            [ty, Ty::Instance(mark, _)]
+                if is_called(*mark, TEMPORARY) || is_called(*mark, REFERENCE) =>
+            {
+                ty.clone()
+            }
             _ => Ty::intersection(parts),
         }
     }
@@ -78,7 +82,7 @@ pub(super) fn unmarked<'w>(ty: &Ty<'w>) -> Ty<'w> {
     }
 }
 
-fn mark_of<'w>(ty: &Ty<'w>) -> Option<DeclRef<'w>> {
+pub(super) fn mark_of<'w>(ty: &Ty<'w>) -> Option<DeclRef<'w>> {
     let Ty::Instance(_, subst) = ty else {
         return None;
     };
