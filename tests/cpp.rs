@@ -69,6 +69,47 @@ fn a_malformed_file_is_named_and_one_with_macros_is_not() {
     assert_eq!(named, [true, true, false, false], "{status}");
 }
 
+#[test]
+fn damage_is_named_even_beside_macros() {
+    let files = [
+        (
+            "cut_head.c",
+            "API int one(void) { return ONE; }\nAPI int tw",
+        ),
+        ("cut_comment.c", "int one(void) { return 1; }\n/* The sec"),
+        (
+            "cut_guard.h",
+            "#ifndef GUARD\n#define GUARD\nint one(void);\n",
+        ),
+        ("cut_text.cc", "void Run() {\n  LOG(\"never closed);\n}\n"),
+        ("brace.cc", "TEST(Sum, Adds) {\n  CHECK(1);\n}\n}\n"),
+        (
+            "operand.c",
+            "int one(void) {\n  int a = MAX_SIZE + ;\n  return a;\n}\n",
+        ),
+        (
+            "twice.cc",
+            "void Run() {\n  std::vector<int> a = = SIZE;\n}\n",
+        ),
+        (
+            "sound_bits.h",
+            "struct flags {\n  int on : 1;\n  uint8_t : 0;\n  const Word(Sym) *at;\n};\n",
+        ),
+        (
+            "sound_marks.cc",
+            "struct A : B { using B::operator=; };\nvoid Run() {\n  APPLY(+, =, );\n  for (;;) [=, &a] { a++; }();\n}\n",
+        ),
+    ];
+    let status = Scratch::new(&files).rkg(&["status"]);
+    for (path, _) in files {
+        assert_eq!(
+            status.contains(path),
+            !path.starts_with("sound"),
+            "{path}\n{status}"
+        );
+    }
+}
+
 /// No edit touches `stall.cc`, yet each one changes its callee.
 #[test]
 fn a_call_follows_edits_to_the_headers_and_the_definitions_behind_it() {

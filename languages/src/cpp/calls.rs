@@ -204,7 +204,7 @@ impl Walker<'_> {
     /// Whether a value is seen to be a pointer to something that may be a class.
     fn is_pointer(&self, value: ExprId) -> bool {
         let facts = &self.b.facts;
-        matches!(facts[value], Expr::Instance(ty)
+        matches!(facts[self.unmarked(value)], Expr::Instance(ty)
             if matches!(&facts[ty], Expr::Apply { arguments, .. }
                 if arguments.iter().any(|it| !self.is_builtin(it.value))))
     }
@@ -212,7 +212,7 @@ impl Walker<'_> {
     /// Whether a value is seen to be a number or a pointer, or nothing is known of it.
     fn is_builtin(&self, value: ExprId) -> bool {
         let facts = &self.b.facts;
-        let Expr::Instance(mut ty) = facts[value] else {
+        let Expr::Instance(mut ty) = facts[self.unmarked(value)] else {
             return value == ExprId::UNKNOWN;
         };
         if let Expr::Apply { generic, .. } = facts[ty] {
@@ -231,13 +231,23 @@ fn may_be_cast(function: Node<'_>, arguments: Option<Node<'_>>) -> bool {
         && arguments.is_some_and(|it| it.children().count() == 1)
 }
 
-/// Whether an argument of a class's type is seen to be a temporary.
+/// Whether an argument is seen to be a temporary.
 fn is_temporary(argument: Node<'_>) -> bool {
     let is_move = |function: Node<'_>| matches!(function.text(), "std::move" | "move");
     matches!(
         argument.kind(),
-        "compound_literal_expression" | "binary_expression"
-    ) || argument.field("function").is_some_and(is_move)
+        "compound_literal_expression"
+            | "binary_expression"
+            | "unary_expression"
+            | "new_expression"
+            | "number_literal"
+            | "char_literal"
+            | "true"
+            | "false"
+            | "null"
+            | "this"
+    ) || argument.child("&").is_some()
+        || argument.field("function").is_some_and(is_move)
 }
 
 /// What is called, without the brackets and the star of `(*function)(a)`.

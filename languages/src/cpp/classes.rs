@@ -90,6 +90,9 @@ impl Walker<'_> {
             // The fields of types without names are not places of one another.
             let written = written.unwrap_or_else(|| format!("${}", decl.0).as_str().into());
             this.at.classes = Some(joined(&this.at.classes.unwrap_or_default(), &written));
+            if path.as_ref().is_some_and(|it| it.arguments().is_some()) {
+                this.at.specialised = Some(name);
+            }
             let inside = std::mem::replace(&mut this.b.scope, outside);
             this.bases(decl, node);
             this.b.scope = inside;
@@ -98,11 +101,11 @@ impl Walker<'_> {
         instance
     }
 
-    /// A specialisation has members of its own, which its template's name does not lead to.
+    /// A specialisation has members of its own, and is bound under its arguments as they are spelt.
     fn bind_class(&mut self, decl: DeclId, path: &Path<'_>) {
         let (name, at) = (path.name(), path.identifier());
         let bound = match (path.scopes.last(), path.arguments()) {
-            (_, Some(_)) => Name::from(&format!("{name}<>")),
+            (_, Some(_)) => path.specialised(),
             (Some(outer), None) => joined(&Path::of(*outer).name(), &name),
             (None, None) => name,
         };

@@ -24,6 +24,7 @@ pub(super) struct Prefix<'t> {
 impl Walker<'_> {
     pub(super) fn items(&mut self, list: Node<'_>) {
         let mut nodes = list.children().peekable();
+        self.note_landmark(list.range().start);
         while let Some(node) = nodes.next() {
             let is_block = |next: &Node<'_>| next.kind() == "compound_statement";
             match self
@@ -35,6 +36,7 @@ impl Walker<'_> {
                 }
                 _ => self.item(node, &Prefix::default()),
             }
+            self.note_landmark(node.range().end);
         }
     }
 

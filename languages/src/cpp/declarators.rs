@@ -1,6 +1,7 @@
 //! Declarators, which wrap a name in what they make of its type, and parameter lists.
 
 use rkg_graph::{Expr, ExprId, Name, Parameter, Variadic};
+use rkg_resolve::READ_ONLY;
 
 use super::Walker;
 use super::names::{Path, tightly};
@@ -128,6 +129,8 @@ impl Walker<'_> {
                         .is_some_and(|it| it.child("&&").is_some())
                     {
                         parameter.value = self.temporary(parameter.value);
+                    } else if declared.is_reference && !self.has_mark(parameter.value, READ_ONLY) {
+                        parameter.value = self.reference(parameter.value);
                     }
                     parameter.variadic = declared.is_pack.then_some(Variadic::Positional);
                     parameter.optional = node.field("default_value").is_some();

@@ -99,7 +99,12 @@ impl Walker<'_> {
 
     /// The member that `a.b` or `a->b` names, and its name.
     pub(super) fn field<'t>(&mut self, node: Node<'t>, space: Space) -> Option<(ExprId, Path<'t>)> {
-        let mut of = self.optional(node.field("argument"));
+        let mut of = match node.field("argument") {
+            Some(name) if name.kind() == "identifier" && !self.b.is_local(name.name()) => {
+                self.receiver(name)
+            }
+            other => self.optional(other),
+        };
         let path = Path::of(node.field("field")?);
         if node.child("->").is_some() {
             of = self.pointee(of);
@@ -107,6 +112,13 @@ impl Walker<'_> {
         // `a->Base::run()`
         let of = self.qualifier(&path).unwrap_or(of);
         Some((self.name_in(Some(of), &path, space), path))
+    }
+
+    /// A variable before a `.` or a `->`. If nothing declares it, a macro may have, with any type.
+    fn receiver(&mut self, name: Node<'_>) -> ExprId {
+        let value = self.path(&Path::of(name), Space::DATA.with(Space::MACRO));
+        self.b.site(SiteKind::Read, value, name);
+        self.b.first_of(&[value, ExprId::UNKNOWN])
     }
 
     fn assignment(&mut self, node: Node<'_>) -> ExprId {

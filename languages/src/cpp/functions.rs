@@ -104,6 +104,13 @@ impl Walker<'_> {
             true => self.deduced(node, &declared, returned),
             false => result,
         };
+        let is_reference =
+            declared.is_reference || trailing.is_some_and(|it| it.text().ends_with('&'));
+        let result = if is_reference {
+            self.reference(result)
+        } else {
+            result
+        };
         // Before C23, empty brackets say nothing of the parameters.
         let is_unsaid = declarator
             .field("parameters")
@@ -192,11 +199,9 @@ impl Walker<'_> {
     fn declare_parameters(&mut self, parameters: &[Parameter]) {
         for parameter in parameters {
             // Inside, what was given as a temporary has a name.
-            let is_marked = matches!(self.b.facts[parameter.value], Expr::Intersection(_));
-            let ty = if is_marked {
-                self.b.like(parameter.value)
-            } else {
-                parameter.value
+            let ty = match self.has_mark(parameter.value, READ_ONLY) {
+                true => parameter.value,
+                false => self.unmarked(parameter.value),
             };
             self.b.declare(parameter.name, ty);
         }

@@ -4,7 +4,7 @@
 
 use rkg_graph::{
     DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, ScopeId, SiteKind, Space,
-    SymbolKind, Variadic,
+    SymbolIndex, SymbolKind, Variadic,
 };
 
 use super::names::VALUE;
@@ -26,10 +26,28 @@ impl Walker<'_> {
                 "ERROR" => self.directives(node),
                 _ => {
                     if let Some(name) = self.macro_use(node) {
-                        self.macro_call(name);
+                        self.in_block(|this| {
+                            this.return_to(name);
+                            this.macro_call(name);
+                        });
                     }
                 }
             }
+        }
+    }
+
+    pub(super) fn note_landmark(&mut self, offset: usize) {
+        let is_new = |last: &(usize, ScopeId)| last.0 <= offset && last.1 != self.b.scope;
+        if self.at.function == SymbolIndex::MODULE && self.landmarks.last().is_none_or(is_new) {
+            self.landmarks.push((offset, self.b.scope));
+        }
+    }
+
+    /// Directives are walked last. This looks names up as the code around `node` does.
+    fn return_to(&mut self, node: Node<'_>) {
+        let passed = (self.landmarks).partition_point(|it| it.0 <= node.range().start);
+        if let Some((_, scope)) = self.landmarks[..passed].last() {
+            self.b.scope = *scope;
         }
     }
 
@@ -154,7 +172,7 @@ impl Walker<'_> {
         }
     }
 
-    /// Walks a body as statements. If it is one expression, gives its value.
+    /// Walks a body as statements. Gives the value of the expression that it ends in.
     fn macro_body(&mut self, body: Node<'_>) -> ExprId {
         self.opened_namespaces(body);
         let Some(code) = self.repaired.bodies.get(&body.range().start) else {
@@ -165,16 +183,29 @@ impl Walker<'_> {
         };
         let value = tree.walk(|root| {
             self.in_function(|this| {
+                this.return_to(body);
                 let block = root.first_child().and_then(|it| it.field("body"));
-                let only =
-                    block.and_then(|it| it.first_child().filter(|_| it.children().count() == 1));
-                match only.filter(|it| it.kind() == "expression_statement") {
-                    Some(statement) => {
-                        let value = this.optional(statement.first_child());
-                        this.returns.push(value);
+                let block = block.unwrap_or(root);
+                this.note_leaks(block);
+                let only = block
+                    .first_child()
+                    .filter(|_| block.children().count() == 1);
+                let whole = only
+                    .filter(|it| it.kind() == "expression_statement")
+                    .and_then(Node::first_child);
+                let value = match (whole, open_end(block)) {
+                    (Some(whole), None) => this.expression(whole),
+                    (_, end) => {
+                        this.uses_in(block);
+                        this.returns.clear();
+                        // Its sites have just been made.
+                        let sites = this.b.facts.sites.len();
+                        let value = this.optional(end);
+                        this.b.facts.sites.truncate(sites);
+                        value
                     }
-                    None => this.uses_in(block.unwrap_or(root)),
-                }
+                };
+                this.returns.push(value);
             })
         });
         self.b.like(value)
@@ -252,6 +283,24 @@ impl Walker<'_> {
         }
         ExprId::UNKNOWN
     }
+}
+
+/// What a macro's use goes on with, if its body ends as `Entry* entry = new Entry()` does.
+fn open_end(body: Node<'_>) -> Option<Node<'_>> {
+    let last = body.children().last()?;
+    let end = match last.kind() {
+        "declaration" => last.fields("declarator").last()?.field("value"),
+        "expression_statement" => {
+            let only = last.first_child()?;
+            match only.kind() {
+                "assignment_expression" => only.field("right"),
+                _ => Some(only).filter(|_| body.children().count() > 1),
+            }
+        }
+        _ => None,
+    };
+    // Walking a block twice would declare what is in it twice.
+    end.filter(|it| !it.text().contains('{'))
 }
 
 fn is_name(text: &str) -> bool {

@@ -16,6 +16,7 @@ mod declarators;
 mod expressions;
 mod functions;
 mod includes;
+mod leaks;
 mod linking;
 mod macros;
 mod names;
@@ -29,6 +30,8 @@ mod symbols;
 mod tables;
 mod testing;
 mod types;
+
+use std::collections::BTreeMap;
 
 use rkg_graph::{
     DeclId, ExprId, FileFacts, FileRole, Language, Name, Problem, ScopeId, SymbolIndex,
@@ -131,6 +134,8 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
             tables: FxHashMap::default(),
             foreign_scopes: FxHashMap::default(),
             twins: FxHashMap::default(),
+            leaks: BTreeMap::new(),
+            landmarks: Vec::new(),
         };
         walker.open_file();
         let top = (walker.b.scope, walker.at);
@@ -139,6 +144,7 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
         if let Ok(directives) = &directives {
             directives.walk(|root| walker.directives(root));
         }
+        walker.bind_leaks();
         walker.drop_unusual_twins();
         walker.b
     })
@@ -173,6 +179,10 @@ struct Walker<'s> {
     foreign_scopes: FxHashMap<ScopeId, ScopeId>,
     /// The symbols that a later declaration may be one more place of, by their full names.
     twins: FxHashMap<(SymbolIndex, String), symbols::Twin>,
+    /// The variables that the file's macros declare.
+    leaks: BTreeMap<&'static str, leaks::Leak>,
+    /// The offsets at which the scope changes outside functions, in order.
+    landmarks: Vec<(usize, ScopeId)>,
 }
 
 /// What is around the current node.
@@ -183,6 +193,8 @@ struct Surroundings {
     namespace: Option<Name>,
     /// The classes from the namespace inwards, as a path.
     classes: Option<Name>,
+    /// The template that the class is a specialisation of.
+    specialised: Option<Name>,
     /// Whether it is a namespace without a name.
     is_anonymous: bool,
     /// The function or test whose body this is, or else the file.
@@ -196,6 +208,7 @@ impl Surroundings {
         home: Home::Namespace,
         namespace: None,
         classes: None,
+        specialised: None,
         is_anonymous: false,
         function: SymbolIndex::MODULE,
         receiver: ExprId::UNKNOWN,

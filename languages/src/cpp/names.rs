@@ -1,6 +1,6 @@
 //! Names with their qualifiers and template arguments.
 
-use rkg_graph::{ExprId, Name, Space};
+use rkg_graph::{Expr, ExprId, Name, Space};
 
 use super::Walker;
 use super::rules::INCLUDED;
@@ -61,6 +61,13 @@ impl<'t> Path<'t> {
         Name::from(&tightly(text.split_whitespace()))
     }
 
+    /// The last name with its template arguments, as a specialisation is bound.
+    pub fn specialised(&self) -> Name {
+        let arguments = self.arguments().map_or("", Node::text);
+        let arguments: String = arguments.split_whitespace().collect();
+        Name::from(&format!("{}{arguments}", self.name()))
+    }
+
     pub fn is_bare(&self) -> bool {
         self.scopes.is_empty() && !self.is_global
     }
@@ -109,11 +116,44 @@ impl Walker<'_> {
                 let named = self.name_in(all.last().copied(), &step, Space::TYPE);
                 self.b
                     .site(rkg_graph::SiteKind::Read, named, step.identifier());
-                named
+                self.specialisation(all.last().copied(), &step, named)
             };
             all.push(inner);
         }
         all
+    }
+
+    /// The specialisation whose arguments are spelt as those of `path` are, or else the template.
+    fn specialisation(
+        &mut self,
+        outer: Option<ExprId>,
+        path: &Path<'_>,
+        template: ExprId,
+    ) -> ExprId {
+        const MAX_LENGTH: usize = 100;
+        if path
+            .arguments()
+            .is_none_or(|it| it.text().len() > MAX_LENGTH)
+        {
+            return template;
+        }
+        let exact = match outer {
+            Some(outer) => self.b.member(outer, path.specialised(), Space::TYPE),
+            None => self.b.lookup(path.specialised(), Space::TYPE),
+        };
+        let arguments = match &self.b.facts[template] {
+            Expr::Apply { arguments, .. } => vec![ExprId::UNKNOWN; arguments.len()],
+            _ => Vec::new(),
+        };
+        let exact = self.b.apply(exact, &arguments);
+        // One specialisation hands over to another, and only a compiler can tell to which.
+        let is_sibling = self.at.specialised == Some(path.name());
+        let otherwise = if is_sibling {
+            ExprId::UNKNOWN
+        } else {
+            template
+        };
+        self.b.expr(Expr::FirstKnown(Box::new([exact, otherwise])))
     }
 
     /// The last name of `path`, as a member of `outer` or else in scope.

@@ -12,13 +12,21 @@ use crate::syntax::Node;
 /// The path of that table, which no namespace can have.
 pub(super) const FOREIGN: &str = "!";
 
-/// Whether a macro is one that a foreign platform's compiler sets.
+/// Whether a macro is set only on a foreign platform: by its compiler, or as `APP_OS_WINDOWS` is.
 pub(super) fn is_foreign_macro(name: &str) -> bool {
     const OTHERS: &[&str] = &[
         "MSC_VER", "MVS", "sun", "PASE", "MINGW32", "CYGWIN", "WIN64",
     ];
     let word = name.trim_matches('_');
-    OTHERS.contains(&word) || is_platform(&word.to_ascii_lowercase())
+    let lower = word.to_ascii_lowercase();
+    let has_part = |test: fn(&str) -> bool| lower.split('_').any(test);
+    // Among other words, these two are seldom platforms.
+    let names_one = has_part(|it| is_platform(it) && !matches!(it, "mac" | "bsd"))
+        || lower.ends_with("os_win")
+        || lower.ends_with("os_mac");
+    OTHERS.contains(&word)
+        || is_platform(&lower)
+        || names_one && !has_part(|it| matches!(it, "no" | "not" | "non" | "disable" | "or"))
 }
 
 /// Whether a file's path says that all of it is foreign, as `src/win/fs.c` does.
@@ -33,8 +41,8 @@ pub(super) fn is_foreign_path(path: &str) -> bool {
 
 fn is_platform(word: &str) -> bool {
     const PLATFORMS: &[&str] = &[
-        "win32", "windows", "msvc", "apple", "darwin", "mac", "macos", "osx", "aix", "os390",
-        "ibmi", "sunos", "solaris", "cygwin", "haiku", "qnx", "kqueue",
+        "win32", "windows", "msvc", "apple", "darwin", "mac", "macos", "macosx", "osx", "aix",
+        "os390", "ibmi", "sunos", "solaris", "cygwin", "haiku", "qnx", "kqueue",
     ];
     PLATFORMS.contains(&word) || word.ends_with("bsd")
 }

@@ -15,6 +15,7 @@ use rkg_resolve::{
     SourceFile,
 };
 
+use super::leaks::LEAKED;
 use super::platforms::{FOREIGN, is_foreign_path};
 use super::tables::{self, USING};
 use super::{includes, is_header, joined, linking};
@@ -27,6 +28,7 @@ const SEMANTICS: Semantics = Semantics {
     call_member: Some("operator()"),
     root_type: Some("$Any"),
     open_globals: true,
+    unseen_variables: true,
     prototypes: true,
     nominal: Some(Nominal {
         array_type: "$Array",
@@ -137,7 +139,16 @@ impl Rules for CppRules {
     }
 
     fn global_scopes<'w>(&self, reader: &mut Reader<'w>, name: Name) -> Vec<ScopeRef<'w>> {
-        other_tables(reader, "", name)
+        let declared = other_tables(reader, "", name);
+        if !declared.is_empty() {
+            return declared;
+        }
+        let leaked = included_tables(reader, LEAKED, name);
+        if leaked.len() == 1 {
+            leaked
+        } else {
+            Vec::new()
+        }
     }
 
     fn main_place(&self, reader: &mut Reader<'_>, symbol: SymbolId) -> Option<SymbolId> {
@@ -255,7 +266,7 @@ fn other_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> Vec
     found
 }
 
-fn is_in_prelude(name: Name) -> bool {
+pub(super) fn is_in_prelude(name: Name) -> bool {
     !prelude_file().top().get().named(name).is_empty()
 }
 

@@ -10,6 +10,7 @@ use rkg_graph::{
 use rustc_hash::FxHashSet;
 
 use super::platforms::FOREIGN;
+use super::rules::is_in_prelude;
 use super::{Home, PRELUDE, Walker};
 use crate::syntax::Node;
 
@@ -86,7 +87,9 @@ impl Walker<'_> {
         // other files declare, and the type arguments of the receiver.
         let (scope, inside) = match self.at.home {
             Home::Namespace
-                if self.namespace().is_empty() && space != Space::TYPE && self.is_foreign(at) =>
+                if space != Space::TYPE
+                    && self.is_foreign(at)
+                    && (self.namespace().is_empty() || is_in_prelude(name)) =>
             {
                 (self.table(FOREIGN.into()), false)
             }

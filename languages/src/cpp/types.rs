@@ -1,7 +1,7 @@
 //! Types, and the parameters and arguments of templates.
 
 use rkg_graph::{Exposure, Expr, ExprId, SiteKind, Space};
-use rkg_resolve::{COPY, READ_ONLY, TEMPORARY};
+use rkg_resolve::{COPY, READ_ONLY, REFERENCE, TEMPORARY};
 
 use super::Walker;
 use super::declarations::Prefix;
@@ -23,8 +23,7 @@ impl Walker<'_> {
 
     /// `ty`, made read-only if the declaration says `const`.
     pub(super) fn qualified(&mut self, ty: ExprId, declaration: Node<'_>) -> ExprId {
-        let is_plain = declaration.field("type").is_some_and(is_primitive);
-        match !is_plain && (has_word(declaration, "const") || has_word(declaration, "constexpr")) {
+        match has_word(declaration, "const") || has_word(declaration, "constexpr") {
             true => self.read_only(ty),
             false => ty,
         }
@@ -42,6 +41,24 @@ impl Walker<'_> {
 
     pub(super) fn temporary(&mut self, ty: ExprId) -> ExprId {
         self.marked(ty, TEMPORARY)
+    }
+
+    pub(super) fn reference(&mut self, ty: ExprId) -> ExprId {
+        self.marked(ty, REFERENCE)
+    }
+
+    /// A type without its outermost mark.
+    pub(super) fn unmarked(&self, ty: ExprId) -> ExprId {
+        match &self.b.facts[ty] {
+            Expr::Intersection(parts) => parts[0],
+            _ => ty,
+        }
+    }
+
+    pub(super) fn has_mark(&self, ty: ExprId, mark: &str) -> bool {
+        let facts = &self.b.facts;
+        matches!(&facts[ty], Expr::Intersection(parts)
+            if matches!(facts[parts[1]], Expr::Instance(it) if facts[it] == Expr::Builtin(mark.into())))
     }
 
     fn marked(&mut self, ty: ExprId, mark: &str) -> ExprId {
@@ -122,7 +139,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn pointer_to(&mut self, ty: ExprId) -> ExprId {
-        match ty == self.builtin_type("$void") {
+        match self.unmarked(ty) == self.builtin_type("$void") {
             true => self.builtin_type("$Address"),
             false => self.b.builtin_instance("$Pointer", &[ty]),
         }

@@ -5,6 +5,7 @@
 struct $Any {};
 struct $ReadOnly { int $complete; };
 struct $Temporary { int $complete; };
+struct $Reference { int $complete; };
 struct $Copy { int $complete; };
 struct $Primitive { int $complete; };
 struct $void : $Primitive { int $complete; };

@@ -31,6 +31,7 @@ impl Code<'_> {
         let text = self.text;
         let mut follows_directive = false;
         for token in lexer::tokens(text, 0..text.len()) {
+            self.end = token.end;
             let is_directive = token.kind == Kind::Directive;
             // Its `if` may be on another side. Nothing here depends on which statement runs.
             let is_stray = std::mem::replace(&mut follows_directive, is_directive)
@@ -65,6 +66,7 @@ impl Code<'_> {
                         self.end_conditional(&branches, token.start, &mut directives);
                     }
                 }
+                (["else" | "elif" | "endif", ..], None) => repaired.damage = Some(token.start),
                 (["define", name, rest @ ..], _) => {
                     let mut around = open.iter().rev().take(MAX_NESTING);
                     if around.all(|sides| sides.last().is_some_and(|side| side.is_usual)) {
@@ -86,6 +88,9 @@ impl Code<'_> {
                 (["include" | "include_next" | "import", _, ..], _) => directives.push(token),
                 _ => {}
             }
+        }
+        if let Some(unclosed) = open.last().and_then(|sides| sides.first()) {
+            repaired.damage = Some(unclosed.start);
         }
         directives
     }

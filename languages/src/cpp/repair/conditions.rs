@@ -1,4 +1,4 @@
-//! Which way an `#if` usually goes: with GCC or Clang on Linux, and no option given.
+//! Which way an `#if` usually goes: with Clang on Linux, and no option given.
 //!
 //! Both sides are read whatever the answer. It decides which of two twins is shown, and which side
 //! is kept where the two cannot stand one after the other.
@@ -74,6 +74,8 @@ impl Macros<'_> {
             "__linux__",
             "__unix__",
             "__GNUC__",
+            "__clang__",
+            "__llvm__",
             "__STDC__",
             "__x86_64__",
         ];
@@ -85,7 +87,7 @@ impl Macros<'_> {
             "__cplusplus" => !self.is_c,
             _ if name.starts_with(|first: char| first.is_ascii_digit()) => name != "0",
             _ => {
-                is_feature
+                is_feature && !is_foreign_macro(name) && !name.contains("_NO_")
                     || is_standard
                     || PLATFORM.contains(&name)
                     || self.defined.contains_key(name)

@@ -10,13 +10,13 @@ impl Code<'_> {
     /// Drops the tokens that the grammars stumble over, and that say little about names.
     pub(super) fn close_gaps(&mut self) {
         let mut kept: Vec<usize> = Vec::with_capacity(self.tokens.len());
-        let mut foreign_until = 0;
+        let mut surplus_until = 0;
         for at in 0..self.tokens.len() {
             let (before, next) = (self.word(at.wrapping_sub(1)), self.word(at + 1));
             let is_surplus = match self.word(at) {
-                _ if at < foreign_until => true,
+                _ if at < surplus_until => true,
                 "@" if matches!(next, "interface" | "protocol" | "class" | "import") => {
-                    foreign_until = self.past_objective_c(at);
+                    surplus_until = self.past_objective_c(at);
                     true
                 }
                 // `int (Class::*member)()`
@@ -36,6 +36,31 @@ impl Code<'_> {
                 }
                 // `enable_if_t<true>* = nullptr`
                 "*" | "&" => next == "=" && !self.touches_next(at) && before != "operator",
+                // `uint8_t : 0;`
+                ":" if self.is(at + 1, Kind::Literal) && self.word(at + 2) == ";" => {
+                    let is_unnamed = self.is(at.wrapping_sub(1), Kind::Word)
+                        && self.word(at.wrapping_sub(2)) == ";";
+                    if is_unnamed {
+                        kept.pop();
+                        self.blank(at - 1..at);
+                        surplus_until = at + 3;
+                    }
+                    is_unnamed
+                }
+                // `EXPORT ::outer::Type`
+                _ if next == "::" && self.is_macro(at) => {
+                    !self.touches_next(at)
+                        && self.touches_next(at + 1)
+                        && self.word(at).contains('_')
+                }
+                // `row.get<1>(a)` is read as two comparisons.
+                "<" if self.is(at + 1, Kind::Literal)
+                    && (self.word(at + 2), self.word(at + 3)) == (">", "(") =>
+                {
+                    let is_member = matches!(self.word(at.wrapping_sub(2)), "." | "->");
+                    surplus_until = if is_member { at + 3 } else { 0 };
+                    is_member
+                }
                 "const" => before == "new",
                 word if word.ends_with("_const") && self.is(at + 1, Kind::Word) => {
                     self.is(at + 2, Kind::Word) || self.word(at + 2) == "*"

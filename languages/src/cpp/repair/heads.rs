@@ -85,6 +85,16 @@ impl<'s> Code<'s> {
             return Some(end);
         }
 
+        if matches!(next, "." | "->")
+            && class.is_none()
+            && let Some(end) = self.end_of_chain(after)
+        {
+            self.cut_until(at, end, None);
+            self.arguments(at + 1);
+            self.body(at + 2..end, false, MAX_NESTING - 1);
+            self.blank(end..end + 1);
+            return Some(end + 1);
+        }
         let is_type = self.is(after, Kind::Word)
             && self.word(after + 1) == "("
             && !self.is_macro(after)
@@ -109,6 +119,14 @@ impl<'s> Code<'s> {
             return Some(after + 1);
         }
         Some(after)
+    }
+
+    /// The `;` after the calls in `REGISTER(a)->Name("a")->Twice();`.
+    fn end_of_chain(&self, mut at: usize) -> Option<usize> {
+        while matches!(self.word(at), "." | "->") {
+            at = self.past(self.past_name(at + 1..self.tokens.len()));
+        }
+        (self.word(at) == ";").then_some(at)
     }
 
     /// Whether only macros stand between `at` and the start of a template.

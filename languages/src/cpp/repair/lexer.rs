@@ -58,6 +58,18 @@ pub(super) fn tokens(text: &str, range: Range<usize>) -> Vec<Token> {
     tokens
 }
 
+/// The start of a comment that is never closed. No token comes after `at`.
+pub(super) fn open_comment(text: &str, mut at: usize) -> Option<usize> {
+    let bytes = text.as_bytes();
+    loop {
+        let end = end_of_gap(bytes, at)?;
+        if bytes[at..].starts_with(b"/*") && !bytes[at + 2..end].ends_with(b"*/") {
+            return Some(at);
+        }
+        at = end;
+    }
+}
+
 /// The end of the space, the comment or the continuation at `at`, if there is one.
 fn end_of_gap(bytes: &[u8], at: usize) -> Option<usize> {
     let rest = &bytes[at..];

@@ -9,6 +9,7 @@
 mod bodies;
 mod branches;
 mod conditions;
+mod damage;
 mod directives;
 mod gaps;
 mod heads;
@@ -38,6 +39,8 @@ pub(super) struct Repaired {
     pub renames: FxHashMap<Name, Name>,
     /// Whether every bracket of the code has its partner.
     pub is_balanced: bool,
+    /// The offset of a fault that no macro can mend.
+    pub damage: Option<usize>,
     /// The sides of `#if` that a usual build leaves out. Sorted, and apart.
     unusual: Vec<Range<usize>>,
     /// Those of them that are for another platform.
@@ -60,6 +63,7 @@ pub(super) fn repair(text: &str, is_c: bool) -> Repaired {
         is_c,
         bytes: text.as_bytes().to_vec(),
         tokens: Vec::new(),
+        end: 0,
         closers: Vec::new(),
         uses: Vec::new(),
         unusual: Vec::new(),
@@ -70,9 +74,10 @@ pub(super) fn repair(text: &str, is_c: bool) -> Repaired {
     let found = code.take_directives(&mut repaired);
     code.close_gaps();
     repaired.is_balanced = code.pair_brackets();
+    repaired.unusual = merged(std::mem::take(&mut code.unusual));
+    repaired.damage = code.first_damage(&repaired).or(repaired.damage);
     code.declarations(0..code.tokens.len(), None, 0);
 
-    repaired.unusual = merged(std::mem::take(&mut code.unusual));
     repaired.foreign = merged(std::mem::take(&mut code.foreign));
     code.cut_uses(&mut repaired);
     repaired.code = code.bytes.clone();
@@ -97,6 +102,8 @@ struct Code<'s> {
     is_c: bool,
     bytes: Vec<u8>,
     tokens: Vec<Token>,
+    /// The offset after the last token or directive.
+    end: usize,
     /// For each token, the position of the bracket that closes it, or else its own.
     closers: Vec<usize>,
     uses: Vec<Use>,
@@ -202,10 +209,14 @@ impl<'s> Code<'s> {
 
     /// Makes a fragment of the macro at `at` and its arguments.
     fn cut(&mut self, at: usize, terminator: Option<u8>) {
+        self.cut_until(at, self.past(at + 1), terminator);
+    }
+
+    fn cut_until(&mut self, at: usize, end: usize, terminator: Option<u8>) {
         self.uses.push(Use {
             name: self.tokens[at],
             open: self.tokens[at + 1].start,
-            end: self.tokens[self.past(at + 1) - 1].end,
+            end: self.tokens[end - 1].end,
             terminator,
         });
     }
@@ -248,6 +259,18 @@ fn blank(bytes: &mut [u8]) {
 pub(super) fn has_cpp_words(text: &str) -> bool {
     let tokens = lexer::tokens(text, 0..text.len());
     let word = |token: &Token| &text[token.start..token.end];
+    // One that is also for C has such macros only for when it is read as C++.
+    let is_qualifying = |it: &Token| {
+        let parts = || lexer::tokens(text, it.start + 1..it.end);
+        it.kind == Kind::Directive
+            && word(it).contains("::")
+            && parts()
+                .windows(2)
+                .any(|two| word(&two[0]) == "::" && two[1].kind == Kind::Word)
+    };
+    if tokens.iter().any(is_qualifying) && !text.contains("extern \"C\"") {
+        return true;
+    }
     tokens.windows(3).any(
         |three| match (word(&three[0]), word(&three[1]), word(&three[2])) {
             ("template", "<", _)

@@ -196,7 +196,14 @@ impl<'s> Code<'s> {
             let open = (end + 1..rest.end).find(|at| self.word(*at) == "(");
             return Err(open.unwrap_or(rest.end));
         }
-        let is_macro = end == at + 1 && self.is_macro(at) && Some(name) != class;
+        let is_parameter = self.is(end + 3, Kind::Word)
+            && matches!(self.word(end + 4), "," | ")")
+            && matches!(self.word(at.wrapping_sub(1)), "(" | ",");
+        // No function is followed as the type in `Word(Symbol) *symbol` is.
+        let is_type = self.word(end) == "("
+            && self.past(end) == end + 3
+            && (self.word(end + 3) == "*" || is_parameter);
+        let is_macro = end == at + 1 && (self.is_macro(at) || is_type) && Some(name) != class;
         let is_pointer = |at| matches!(self.word(at), "*" | "^");
         // `Number (name)(int a)` keeps a macro of that name out.
         let is_shield = !is_macro && self.past(end) == end + 3 && self.word(end + 3) == "(";
