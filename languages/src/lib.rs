@@ -4,7 +4,7 @@
 //! [`builder::Builder`], which holds all that adapters have in common.
 
 // A build that leaves out a language leaves unused what only that language needs.
-#![cfg_attr(not(feature = "all"), allow(dead_code))]
+#![cfg_attr(not(feature = "all"), allow(dead_code, unused_imports))]
 
 mod builder;
 mod paths;
@@ -19,10 +19,6 @@ mod cpp;
 mod csharp;
 mod docs;
 #[cfg(any(feature = "csharp", feature = "fsharp"))]
-#[cfg_attr(
-    not(all(feature = "csharp", feature = "fsharp")),
-    allow(dead_code, unused_imports)
-)]
 mod dotnet;
 #[cfg(feature = "fsharp")]
 mod fsharp;
