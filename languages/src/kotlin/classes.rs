@@ -14,7 +14,7 @@ use super::{Class, Home, Walker, after, name_of};
 use crate::builder::NewSymbol;
 use crate::builder::declared::Variable;
 use crate::java::jvm::CONSTRUCTOR;
-use crate::syntax::Node;
+use crate::syntax::{Node, Tree};
 
 /// As many as the virtual machine allows. Each initializer declares them anew.
 const MAX_PARAMETERS: usize = 255;
@@ -72,6 +72,20 @@ impl Walker {
 
     /// An instance of the class without a name that an `object` expression declares.
     pub(super) fn object_literal(&mut self, node: Node<'_>) -> ExprId {
+        let body = node.child("class_body");
+        let Some(tree) = body.and_then(|body| hidden_supertypes(node, body)) else {
+            return self.unnamed_class(node, body);
+        };
+        tree.walk(|root| {
+            let header = root.descendants().find(|it| it.kind() == node.kind());
+            match header {
+                Some(header) => self.unnamed_class(header, body),
+                None => self.unnamed_class(node, body),
+            }
+        })
+    }
+
+    fn unnamed_class(&mut self, node: Node<'_>, body: Option<Node<'_>>) -> ExprId {
         let decl = self.b.decl(Name::default(), DeclKind::Type);
         let base = supertypes(node).next();
         self.in_body(|this| {
@@ -79,7 +93,7 @@ impl Walker {
                 qualifier: base.and_then(|(_, ty)| super::types::head_name(ty)),
                 ..this.open_class(decl, node)
             };
-            this.class_body(class, node, node.child("class_body"));
+            this.class_body(class, node, body);
         });
         self.b.instance_of(decl)
     }
@@ -327,4 +341,14 @@ pub(super) fn supertypes(class: Node<'_>) -> impl Iterator<Item = (Node<'_>, Nod
                 _ => Some((written, written.first_child()?)),
             }
         })
+}
+
+/// The header of an `object` expression parsed on its own, if the [repair](super::repair) hid it.
+fn hidden_supertypes<'t>(object: Node<'t>, body: Node<'t>) -> Option<Tree<'t>> {
+    let length = body.range().start - object.range().start;
+    let header = object.text().get(..length)?;
+    if supertypes(object).next().is_some() || !header.contains(',') {
+        return None;
+    }
+    object.reparse_repaired(&super::repair::repaired(header), "val a = ", "{}")
 }

@@ -10,6 +10,7 @@
 //! | `catch { }`, `where = 1` | `catcH { }`, `wherE = 1` | takes these names for keywords |
 //! | `String?::plus` | `String ::plus` | has no nullable type there |
 //! | `context(a: A) fun f()` | `fun f()` | has no context parameters |
+//! | `f(object : A(), B { })` | `f(object { })` | takes the comma for the end of an argument |
 //! | `$$"text"` | `"text"` | has no prefix for strings |
 
 use std::ops::Range;
@@ -53,6 +54,16 @@ enum Last {
     Other,
 }
 
+/// The supertypes of an `object` expression between brackets, up to the current token.
+struct Supertypes {
+    start: usize,
+    /// How many brackets and quotes are open around them.
+    depth: usize,
+    /// How many lists of type arguments are open.
+    angles: usize,
+    are_several: bool,
+}
+
 struct Repair<'s> {
     text: &'s [u8],
     repaired: Vec<u8>,
@@ -65,6 +76,7 @@ struct Repair<'s> {
     header_comments: Option<Vec<Range<usize>>>,
     /// Where each of the modifiers starts that the last tokens were.
     modifiers: Vec<usize>,
+    supertypes: Option<Supertypes>,
     /// Where the last token ends.
     end: usize,
 }
@@ -79,6 +91,7 @@ pub(super) fn repaired(text: &str) -> Vec<u8> {
         is_new_line: true,
         header_comments: None,
         modifiers: Vec::new(),
+        supertypes: None,
         end: 0,
     };
     while let Some(&byte) = repair.text.get(repair.at) {
@@ -205,6 +218,7 @@ impl<'s> Repair<'s> {
 
     fn token(&mut self, byte: u8) -> Last {
         let start = self.at;
+        self.follow_supertypes(byte);
         match byte {
             b'"' => return self.open_text(1),
             b'$' => {
@@ -251,6 +265,26 @@ impl<'s> Repair<'s> {
             b';' => Last::Start,
             b':' | b'<' | b',' | b'=' => Last::BeforeType,
             _ => Last::Other,
+        }
+    }
+
+    /// Blanks them at the object's body, if there are several. The walker parses them on their own.
+    fn follow_supertypes(&mut self, byte: u8) {
+        let depth = self.open.len();
+        let Some(list) = self.supertypes.as_mut().filter(|it| it.depth == depth) else {
+            return;
+        };
+        match byte {
+            b'<' => list.angles += 1,
+            b'>' => list.angles = list.angles.saturating_sub(1),
+            b',' => list.are_several |= list.angles == 0,
+            b'{' | b')' | b']' | b'}' => {
+                let list = self.supertypes.take();
+                if let Some(list) = list.filter(|it| it.are_several && byte == b'{') {
+                    self.blank(list.start..self.at);
+                }
+            }
+            _ => {}
         }
     }
 
@@ -338,6 +372,16 @@ impl<'s> Repair<'s> {
                 self.header_comments = (word == b"class").then(Vec::new);
                 return Last::Value;
             }
+            b"object" => {
+                let is_argument = self.open.last() == Some(&Open::Brackets);
+                let has_supertypes = is_argument && self.ahead().starts_with(b":");
+                self.supertypes = has_supertypes.then_some(Supertypes {
+                    start: self.at,
+                    depth: self.open.len(),
+                    angles: 0,
+                    are_several: false,
+                });
+            }
             b"constructor" => {
                 for comment in self.header_comments.take().unwrap_or_default() {
                     self.blank(comment);
@@ -378,6 +422,7 @@ mod tests {
             "val a = \"\"\"\n  (b) }\"\"\"\" /* /* */ { c } */",
             "fun f() {\n  if (a)\n    (b).c()\n  d to\n    (e)\n  g('}', '\\'', `}`)\n}",
             "fun f() {\n  g(a\n    (b))\n  h { i -> }\n}",
+            "val a = object : A(), B {}\nval b = f(object : A<B, C>(d, e) {}, g)",
             "try {} catch (a: A) {}\ncontext(\"b\") {}",
         ] {
             assert_eq!(String::from_utf8(repaired(text)).unwrap(), text);
