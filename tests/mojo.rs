@@ -107,12 +107,17 @@ fn malformed_files_are_named_and_stop_nothing() {
             "torn.mojo",
             "fn torn(a: Int:\n    pass\n\nfn whole(): ...\n",
         ),
+        (
+            "open.mojo",
+            "fn open(((a: Int):\n    pass\n\nfn next(): ...\n",
+        ),
         ("deep.mojo", &format!("fn g():\n    {nested}\n")),
         ("sound.🔥", "fn f(): ...\nfn main():\n    f()\n"),
     ]);
     let status = scratch.rkg(&["status"]);
-    let is_named = ["torn.mojo", "deep.mojo", "sound.🔥"].map(|path| status.contains(path));
-    assert_eq!(is_named, [true, true, false], "{status}");
+    let is_named =
+        ["torn.mojo", "open.mojo", "deep.mojo", "sound.🔥"].map(|path| status.contains(path));
+    assert_eq!(is_named, [true, true, true, false], "{status}");
     assert!(scratch.rkg(&["callers", "f"]).contains("sound.🔥:3"));
     assert!(scratch.rkg(&["show", "whole"]).contains("torn.mojo"));
 }

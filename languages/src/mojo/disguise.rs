@@ -6,6 +6,7 @@
 //! | Mojo | is parsed as |
 //! |---|---|
 //! | `fn f[T: A](mut x: T = y) raises -> R:` | `if f[T: A][    x: T : y]        == R:` |
+//! | `fn f() raises E:` | `if f() \|      E:` |
 //! | `struct S[T: A](B where c):` | `if     S[T: A](B and   c):` |
 //! | `@decorator` | `-decorator` |
 //! | `var x: T = y` | `_  =x= T , y` |
@@ -16,7 +17,8 @@
 //! | `f(x) = y` | `f(x) ; y` |
 //! | `pointer[]`, `value^` | `pointer._`, `value ` |
 
-use super::lexer::{self, DEFINERS, Kind, Token};
+use super::lexer::{DEFINERS, Kind, Token};
+use super::types::is_capitalised;
 
 /// How an argument is passed, in any version of the language.
 const CONVENTIONS: [&str; 10] = [
@@ -32,9 +34,9 @@ const COMPOUND_WORDS: [&str; 9] = [
     "elif", "else", "except", "finally", "for", "if", "try", "while", "with",
 ];
 
-pub(super) fn disguise(text: &str) -> Vec<u8> {
+pub(super) fn disguise<'s>(text: &'s str, tokens: &'s [Token<'s>]) -> Vec<u8> {
     let mut disguise = Disguise {
-        tokens: lexer::tokens(text),
+        tokens,
         python: text.as_bytes().to_vec(),
         groups: Vec::new(),
         current: Group::new(Within::Start),
@@ -48,7 +50,7 @@ pub(super) fn disguise(text: &str) -> Vec<u8> {
 }
 
 struct Disguise<'s> {
-    tokens: Vec<Token<'s>>,
+    tokens: &'s [Token<'s>],
     python: Vec<u8>,
     /// The groups around the current one. The outermost is a statement.
     groups: Vec<Group>,
@@ -183,7 +185,7 @@ impl<'s> Disguise<'s> {
                 self.write(at, "if");
                 self.write_name(definer + 1);
                 if matches!(self.text(definer), "fn" | "def" | "__mlir_region") {
-                    self.signature(definer + 2);
+                    self.signature(definer + 2, true);
                 }
                 self.current.within = Within::Header;
             }
@@ -225,7 +227,7 @@ impl<'s> Disguise<'s> {
     }
 
     /// The parameters, arguments and effects of a function, a function type or a lambda.
-    fn signature(&mut self, mut at: usize) {
+    fn signature(&mut self, mut at: usize, is_definition: bool) {
         const ENDS: [&str; 13] = [
             "", "\n", "->", ":", ",", "=", ")", "]", "}", "&", ";", "where", "else",
         ];
@@ -241,7 +243,28 @@ impl<'s> Disguise<'s> {
             at = closing + 1;
         }
         while !ENDS.contains(&self.text(at)) {
-            at = self.blank(at);
+            at = match self.text(at) {
+                "raises" if is_definition && self.starts_type(at + 1) => self.error_type(at),
+                _ => self.blank(at),
+            };
+        }
+    }
+
+    /// An effect is a plain word in lower case.
+    fn starts_type(&self, at: usize) -> bool {
+        self.is_name(at) && (is_capitalised(self.text(at)) || self.text(at + 1) == ".")
+    }
+
+    /// Keeps the type after a `raises`. Returns the position after it.
+    fn error_type(&mut self, raises: usize) -> usize {
+        self.write(raises, "|");
+        let mut at = raises + 2;
+        loop {
+            at = match (self.text(at), self.partner(at)) {
+                (".", _) if self.is_name(at + 1) => at + 2,
+                ("[", Some(closing)) => closing + 1,
+                _ => return at,
+            };
         }
     }
 
@@ -261,7 +284,7 @@ impl<'s> Disguise<'s> {
             "exec" | "print" | "type" => self.write_name(at),
             "fn" | "def" | "lambda" if word == "lambda" || matches!(next, "(" | "[") => {
                 self.write_name(at);
-                self.signature(at + 1);
+                self.signature(at + 1, false);
                 self.current.in_lambda |= word == "lambda";
             }
             "where" if self.follows_operand() => {

@@ -109,6 +109,7 @@ impl<'t> Walker<'t> {
         }
         self.call_special_methods(function, &arguments);
         self.b.fill_call(call, callee, arguments);
+        self.note_attempt(callee, node);
         match name {
             Some(name) => self.b.site(SiteKind::Call, call, name),
             None => self

@@ -132,6 +132,9 @@ impl<'t> Walker<'t> {
             this.list_parameters(decl, parameters);
             let arguments = this.declare_arguments(header, receiver);
             let result = header.result.map(|ty| this.ty(ty)).or(arguments.out);
+            if let Some(error) = header.error {
+                this.declare_error(decl, error);
+            }
             for part in &header.rest {
                 this.expression(*part);
             }

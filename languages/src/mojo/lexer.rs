@@ -52,6 +52,12 @@ pub(super) fn tokens(text: &str) -> Vec<Token<'_>> {
     lexer.tokens
 }
 
+pub(super) fn first_unclosed<'s>(tokens: &[Token<'s>]) -> Option<Token<'s>> {
+    let is_opening = |it: &Token<'_>| it.kind == Kind::Sign && matches!(it.text, "(" | "[" | "{");
+    let mut openings = tokens.iter().copied().filter(is_opening);
+    openings.find(|it| it.partner.is_none())
+}
+
 struct Lexer<'s> {
     text: &'s str,
     at: usize,

@@ -5,6 +5,7 @@
 
 mod aliases;
 mod disguise;
+mod errors;
 mod expressions;
 mod functions;
 mod lexer;
@@ -70,7 +71,13 @@ fn role(name: &str) -> FileRole {
 }
 
 fn extract(file_type: FileType, text: &str) -> FileFacts {
-    let tree = Tree::parse_repaired(&GRAMMAR, text, &disguise::disguise(text));
+    let tokens = lexer::tokens(text);
+    let mut tree = Tree::parse_repaired(&GRAMMAR, text, &disguise::disguise(text, &tokens));
+    // The disguise may have blanked it.
+    if let (Ok(tree), Some(bracket)) = (&mut tree, lexer::first_unclosed(&tokens)) {
+        let line = text[..bracket.start].matches('\n').count() as u32 + 1;
+        tree.error_line = Some(tree.error_line.map_or(line, |other| other.min(line)));
+    }
     builder::build(tree, |builder, root| {
         let mojo = Mojo {
             is_test_file: file_type == TESTS || imports_testing(root),
@@ -106,6 +113,8 @@ pub(crate) struct Mojo {
     implicit: Vec<(Name, ExprId)>,
     /// Whether a pattern assigns to the variables that there are, and does not declare new ones.
     is_assigning: bool,
+    /// The calls in the current `try` that no handler has caught yet.
+    attempts: Option<Vec<errors::Attempt>>,
     /// The folder that was last put on Python's path.
     python_folder: Name,
     /// The first function of each parent, name and types of arguments, with its longer distinction.
@@ -157,6 +166,7 @@ impl Dialect for Mojo {
             "for_statement" | "with_statement" => {
                 walker.in_block(|walker| walker.shared_statement(node));
             }
+            "try_statement" => walker.attempt(node),
             "except_clause" => walker.handler(node),
             _ => walker.shared_statement(node),
         }

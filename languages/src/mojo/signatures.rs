@@ -18,6 +18,8 @@ pub(super) struct Header<'t> {
     pub arguments: Vec<Entry<'t>>,
     pub traits: Vec<Node<'t>>,
     pub result: Option<Node<'t>>,
+    /// The type after `raises`.
+    pub error: Option<Node<'t>>,
     /// The constraints of `where` clauses, and a lambda's body.
     pub rest: Vec<Node<'t>>,
 }
@@ -69,6 +71,7 @@ impl<'t> Header<'t> {
             arguments: Vec::new(),
             traits: Vec::new(),
             result: None,
+            error: None,
             rest: Vec::new(),
         };
         while node.kind() != "identifier" {
@@ -82,6 +85,7 @@ impl<'t> Header<'t> {
                     header.result = parts.next();
                     header.rest.extend(parts);
                 }
+                "binary_operator" if node.child("|").is_some() => header.error = parts.next(),
                 _ => header.rest.extend(parts),
             }
             node = first;

@@ -177,16 +177,4 @@ impl<'t> Walker<'t> {
             self.declare_typed(name, value);
         }
     }
-
-    /// `except error:` names a variable, not a type.
-    pub(super) fn handler(&mut self, clause: Node<'t>) {
-        self.in_block(|this| {
-            for child in clause.children() {
-                match child.kind() {
-                    "identifier" => this.declare_typed(child.name(), ExprId::UNKNOWN),
-                    _ => this.statement(child),
-                }
-            }
-        });
-    }
 }
