@@ -84,11 +84,15 @@ fn only_files_that_are_malformed_or_too_deep_are_named() {
             &format!("enum E {{ case {} }}", cases.join(", ")),
         ),
         ("deep.swift", &nest("(", ")", 5_000)),
+        (
+            "merged.swift",
+            "<<<<<<< HEAD\nlet a = 1\n=======\n>>>>>>> b\n",
+        ),
         ("torn.swift", "func kept() {}\nfunc torn( {\n"),
         ("Package.swift", &PACKAGE.replace("])", "")),
     ]);
     let status = scratch.rkg(&["status"]);
-    for named in ["deep.swift", "torn.swift", "Package.swift"] {
+    for named in ["deep.swift", "merged.swift", "torn.swift", "Package.swift"] {
         assert!(status.contains(named), "{named}\n{status}");
     }
     for sound in [

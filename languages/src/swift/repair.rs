@@ -9,6 +9,9 @@ use crate::syntax::{Node, Tree};
 /// branches of a condition follow one another.
 const DIRECTIVES: [&str; 6] = ["#if", "#elseif", "#else", "#endif", "#error", "#warning"];
 
+/// What a merge leaves in a file. The grammar takes it for an operator.
+const CONFLICT: &str = "<<<<<<<";
+
 /// Modifiers that are names wherever no declaration follows them.
 const SOFT_KEYWORDS: [&str; 12] = [
     "prefix",
@@ -34,6 +37,11 @@ pub(super) fn parse(text: &str) -> Result<Tree<'_>, Problem> {
     let mut tree = Tree::parse_repaired(&GRAMMAR, text, &repaired)?;
     if tree.error_line.is_some() {
         tree.error_line = first_error(tree.root());
+    }
+    if tree.error_line.is_none() && text.contains(CONFLICT) {
+        let is_marker = |it: &Node<'_>| it.kind() == "custom_operator" && it.text() == CONFLICT;
+        let marker = tree.root().descendants().find(is_marker);
+        tree.error_line = marker.map(Node::line);
     }
     Ok(tree)
 }
