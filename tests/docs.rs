@@ -86,6 +86,24 @@ fn a_mention_means_the_symbol_that_its_qualifiers_agree_with() {
 }
 
 #[test]
+fn a_qualifier_may_be_a_namespace_that_no_folder_is_named_for() {
+    let header = "namespace kv {\nstruct Store { void put(); void get(); };\n}\n";
+    let source = "#include \"store.h\"\nusing namespace kv;\nvoid Store::put() {}\n";
+    let scratch = Scratch::new(&[
+        ("store.h", header),
+        ("store.cc", source),
+        ("Till.cs", "namespace Shop.Front;\npublic class Till { }\n"),
+        (
+            "a.md",
+            "# A\n`kv::Store::put`, `db::Store::get`\n`Shop.Front.Till`\n",
+        ),
+    ]);
+    assert_eq!(sections(&scratch, "put"), ["a.md::a 2 resolved"]);
+    assert_eq!(sections(&scratch, "Till"), ["a.md::a 3 resolved"]);
+    assert!(sections(&scratch, "get").is_empty());
+}
+
+#[test]
 fn a_new_symbol_meets_its_mentions_without_a_page_being_resolved_again() {
     let shop = documented();
     shop.rkg(&["index"]);

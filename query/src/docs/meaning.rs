@@ -6,7 +6,9 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use rkg_graph::{Certainty, FileRole, Name, SymbolId, SymbolKind, Visibility, is_distinctive};
+use rkg_graph::{
+    Certainty, FileRole, Language, Name, SymbolId, SymbolKind, Visibility, is_distinctive,
+};
 
 use super::surroundings::{Surroundings, is_within_reach};
 use crate::View;
@@ -115,7 +117,18 @@ impl<'v> Meanings<'v> {
         let stem = path.rsplit_once('.').map_or("", |(stem, _)| stem);
         let place = format!("{}/{stem}", self.packages[&path]).replace('-', "_");
         let mut parts = place.split(['/', '.']);
-        Ok(modules.iter().all(|name| parts.any(|part| part == *name)))
+        if modules.iter().all(|name| parts.any(|part| part == *name)) {
+            return Ok(true);
+        }
+        if has_free_namespaces(symbol.language) {
+            let others = symbol.also_in.iter().map(|place| place.id.path);
+            for path in others.chain([path]) {
+                if self.view.opens_namespaces(&path, modules)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// `cart.total` and `c.total`: a member of whatever the variable holds.
@@ -253,6 +266,12 @@ pub(super) fn owners(symbol: &Declared) -> Vec<&'static str> {
     let mut parts = segments(symbol.id.qualified.as_str());
     parts.pop();
     parts.into_iter().map(bare).collect()
+}
+
+/// Whether a file's path need not mirror the namespaces that it declares.
+fn has_free_namespaces(language: Language) -> bool {
+    use Language::{CSharp, Cpp, FSharp, Kotlin};
+    matches!(language, Cpp | CSharp | FSharp | Kotlin)
 }
 
 fn is_member(symbol: &Declared) -> bool {

@@ -43,10 +43,12 @@ impl View {
     fn fits_by_namespaces(&self, id: SymbolId, wanted: &[&str]) -> Result<bool> {
         let own = segments(&id.qualified);
         let (outer, inner) = wanted.split_at(wanted.len().saturating_sub(own.len()));
-        if !ends_with(&own, inner) {
-            return Ok(false);
-        }
-        let text = self.source(&id.path)?;
+        Ok(ends_with(&own, inner) && self.opens_namespaces(&id.path, outer)?)
+    }
+
+    /// Whether a file names these namespaces, in this order.
+    pub(crate) fn opens_namespaces(&self, path: &str, outer: &[&str]) -> Result<bool> {
+        let text = self.source(path)?;
         let lines = text
             .lines()
             .map(|line| line.trim_start_matches("inline ").trim_start());
