@@ -280,3 +280,22 @@ fn every_answer_keeps_to_its_budget_and_counts_what_it_cuts() {
     let all = scratch.rkg(&["callers", "hub", "--limit", "0"]);
     assert_eq!(all.matches("hub()").count(), 172);
 }
+
+#[test]
+fn a_language_filter_that_is_a_whole_name_means_that_language_alone() {
+    let scratch = Scratch::new(&[
+        ("a.c", "void pump(void) {}\n"),
+        ("b.cc", "void pump() {}\n"),
+        ("c.cs", "class Pump { }\n"),
+    ]);
+    for (filter, path) in [
+        ("c", "a.c:"),
+        ("c++", "b.cc:"),
+        ("C#", "c.cs:"),
+        ("cs", "c.cs:"),
+    ] {
+        let found = scratch.rkg(&["find", "pump", &format!("lang:{filter}")]);
+        assert!(found.lines().all(|line| line.contains(path)), "{found}");
+        assert!(found.contains(path), "{found}");
+    }
+}

@@ -139,7 +139,7 @@ struct Query {
     paths: Vec<String>,
 }
 
-/// The values that begin with what is typed, so that a filter works while it is being typed.
+/// The value that is typed, or else those that begin so: a filter works while it is being typed.
 fn choose<T: Copy>(
     key: &str,
     typed: &str,
@@ -152,10 +152,18 @@ fn choose<T: Copy>(
         "rs" => "rust",
         "ts" | "tsx" => "typescript",
         "js" | "jsx" => "javascript",
+        "kt" => "kotlin",
+        "c++" => "cpp",
+        "c#" => "csharp",
+        "f#" => "fsharp",
         other => other,
     };
     let mut chosen = all.to_vec();
     chosen.retain(|&value| word(value).starts_with(start));
+    // `c` is not `cpp`, nor `java` `javascript`.
+    if let Some(&whole) = chosen.iter().find(|&&value| word(value) == start) {
+        chosen = vec![whole];
+    }
     let words: Vec<_> = all.iter().map(|&value| word(value)).collect();
     ensure!(
         !chosen.is_empty(),
