@@ -578,3 +578,32 @@ int main(void) {
         ],
     );
 }
+
+#[test]
+fn a_call_that_no_longer_fits_an_extension_of_a_librarys_type_is_doubted() {
+    let kotlin = "\
+fun String.slug(gap: Char = '-') = this
+fun title() = \"a\".slug() // ! possibly_broken
+";
+    let csharp = "\
+static class Money {
+    public static decimal Cents(this decimal sum, int places = 2) => sum;
+    static decimal Due() => 1m.Cents(); // ! possibly_broken
+}
+";
+    check(
+        &[("Text.kt", kotlin), ("Money.cs", csharp)],
+        &[("Text.kt", " = '-'", ""), ("Money.cs", " = 2", "")],
+    );
+}
+
+#[test]
+fn a_missing_argument_needs_no_name() {
+    let source = "void prime(int) {}\nvoid start() { prime(1); } // ! broken_call\n";
+    let review = check(
+        &[("pump.cc", source)],
+        &[("pump.cc", "(int)", "(int, int)")],
+    );
+    let message = text(&list(&review, "findings")[0], "message");
+    assert!(message.ends_with("misses an argument"), "{message}");
+}

@@ -102,7 +102,11 @@ impl<'a> Pairing<'a> {
         let candidates = self.new.snapshot.candidates(site)?;
         let successor = self.successor_id(was.id);
         let is_followed = candidates.iter().any(|symbol| symbol.id == successor);
-        let fate = self.fate(was)?;
+        // A call that no longer fits an extension is taken for one of the library's members.
+        let fate = match (site.kind, site.certainty) {
+            (EdgeKind::Calls, Certainty::External) => self.fate_for_calls(was)?,
+            _ => self.fate(was)?,
+        };
         let fate = fate.filter(|_| self.old_line(site).is_some() && !is_followed);
         let Some(fate) = fate else { return Ok(None) };
         let doubt = match site.certainty {
@@ -198,6 +202,7 @@ impl<'a> Pairing<'a> {
             && is_this_changes_doing
             && self.unparsed(site, target).is_none();
         let problem = match flaw {
+            Flaw::MissingArgument(name) if name.is_empty() => "misses an argument".to_owned(),
             Flaw::MissingArgument(name) => format!("misses `{name}`"),
             Flaw::UnknownLabel(name) => format!("passes `{name}`, which is no parameter"),
             Flaw::TooManyArguments | Flaw::Undeclared => "passes too many arguments".to_owned(),
