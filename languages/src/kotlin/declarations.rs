@@ -88,6 +88,7 @@ impl Walker {
     ) {
         let symbol = self.b.symbol(decl, new);
         self.b.facts[symbol].doc = kdoc(new.node);
+        self.b.facts[decl].is_protected = has_modifier(new.node, "protected");
         if has_modifier(new.node, "private") {
             self.b.facts[symbol].visibility = Visibility::File;
         }

@@ -28,6 +28,7 @@ mod inherited;
 mod instantiated;
 mod labelled;
 pub mod markers;
+mod protected;
 mod read_only;
 mod subtypes;
 mod temporaries;

@@ -1,0 +1,56 @@
+//! Protected overloads, which a call from outside their type and its subtypes cannot mean.
+
+use rkg_graph::{Expr, ExprId};
+
+use crate::ScopeRef;
+use crate::calls::{Call, Callee, Route};
+use crate::evaluate::Evaluator;
+use crate::world::{DeclRef, FileRef};
+
+impl<'w> Evaluator<'w> {
+    /// Drops those that are out of the call's reach, unless all are.
+    pub(super) fn drop_protected(&mut self, overloads: &mut Vec<Callee<'w>>, call: Call<'w>) {
+        let is_protected = |one: &Callee<'w>| {
+            matches!(one.route, Route::Direct) && one.callable.decl.get().is_protected
+        };
+        if !overloads.iter().any(is_protected) || overloads.iter().all(is_protected) {
+            return;
+        }
+        let Some(from) = scope_of_member(call.file, call.callee) else {
+            return;
+        };
+        overloads.retain(|one| {
+            let owner = one.callable.decl.owner().filter(|_| is_protected(one));
+            owner.is_none_or(|owner| self.is_inside_subtype(from, owner))
+        });
+    }
+
+    fn is_inside_subtype(&mut self, from: ScopeRef<'w>, base: DeclRef<'w>) -> bool {
+        let base = self.main_part(base);
+        for (passed, scope) in from.outwards().enumerate() {
+            if !self.may_pass_scope(passed) {
+                return true;
+            }
+            if let Some(owner) = scope.get().owner {
+                let owner = self.main_part(scope.file.decl(owner));
+                let around = self.own_type(owner);
+                if self.lineage(&around).layer(base).is_some() {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+}
+
+/// Where a member is named after its receiver. A bare name is always within reach.
+fn scope_of_member(file: FileRef<'_>, callee: ExprId) -> Option<ScopeRef<'_>> {
+    let named = match file.facts()[callee] {
+        Expr::Apply { generic, .. } => generic,
+        _ => callee,
+    };
+    match file.facts()[named] {
+        Expr::Member { extended_in, .. } => extended_in.map(|scope| file.scope(scope)),
+        _ => None,
+    }
+}
