@@ -52,3 +52,10 @@ fn a_signature_has_the_callers_of_its_implementation() {
     assert!(callers.contains("Main.fs:2"), "{callers}");
     assert_eq!(callers, scratch.rkg(&["callers", "post"]));
 }
+
+#[test]
+fn the_comment_on_a_first_member_is_no_part_of_its_types_signature() {
+    let text = "module Shop\ntype IScale =\n    /// In grams.\n    abstract Weigh: unit -> int\n";
+    let expected = "Shop.fs::IScale | interface | public | type IScale | -";
+    assert_eq!(Scratch::new(&[("Shop.fs", text)]).symbols()[0], expected);
+}

@@ -64,7 +64,9 @@ impl<'t> NewSymbol<'t> {
         let mut from = whole.start;
         let limit = end.min(whole.start + 8 * MAX_SIGNATURE);
         let header = self.node.descendants();
-        for node in header.take_while(|node| node.range().start < limit) {
+        // The comments before a body may be children of its first token.
+        let header = header.take_while(|node| node.range().start <= limit);
+        for node in header.filter(|node| node.range().start < limit) {
             let kind = node.kind();
             let is_modifier = || node.parent().is_some_and(|list| list.kind() == "modifiers");
             let is_decorator = (matches!(kind, "decorator" | "annotation" | "marker_annotation")
