@@ -66,8 +66,8 @@ pub struct Decl {
     pub is_inferred: bool,
     /// Declared only for builds whose library lacks it, so that others call the library.
     pub is_polyfill: bool,
-    /// A member that only the code inside its type and that type's subtypes can use.
-    pub is_protected: bool,
+    /// A private or protected member: no code outside its type and that type's subtypes can use it.
+    pub is_restricted: bool,
     pub variance: Variance,
 }
 
@@ -95,7 +95,7 @@ impl Decl {
             is_abstract: false,
             is_inferred: false,
             is_polyfill: false,
-            is_protected: false,
+            is_restricted: false,
             variance: Variance::Invariant,
         }
     }

@@ -164,12 +164,12 @@ impl Walk<'_> {
             is_abstract,
             is_inferred,
             is_polyfill,
-            is_protected,
+            is_restricted,
             variance,
         } = &facts[id];
         self.name(*name);
         self.add(&(kind, is_static, is_abstract, is_inferred));
-        self.add(&(is_polyfill, is_protected, variance));
+        self.add(&(is_polyfill, is_restricted, variance));
         self.add(&(symbol.is_some(), signature.is_some()));
         self.maybe(owner.map(Part::Decl));
         self.maybe(members.map(Part::Members));

@@ -222,8 +222,9 @@ impl Walker<'_> {
                 symbol
             }
         };
-        self.b.facts[decl].is_protected =
-            has_modifier(new.node, "protected") && !has_modifier(new.node, "internal");
+        self.b.facts[decl].is_restricted = self.b.facts[symbol].visibility != Visibility::Public
+            && !self.classes.is_empty()
+            || has_modifier(new.node, "protected") && !has_modifier(new.node, "internal");
         let doc = &mut self.b.facts[symbol].doc;
         *doc = doc.take().or_else(|| super::docs::of(new.node));
 

@@ -88,7 +88,9 @@ impl Walker {
     ) {
         let symbol = self.b.symbol(decl, new);
         self.b.facts[symbol].doc = kdoc(new.node);
-        self.b.facts[decl].is_protected = has_modifier(new.node, "protected");
+        // A class can use what its companion keeps to itself.
+        self.b.facts[decl].is_restricted = matches!(home, Home::Class(it) if it.host.is_none())
+            && (has_modifier(new.node, "private") || has_modifier(new.node, "protected"));
         if has_modifier(new.node, "private") {
             self.b.facts[symbol].visibility = Visibility::File;
         }

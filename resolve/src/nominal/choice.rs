@@ -26,7 +26,7 @@ impl<'w> Evaluator<'w> {
             return self.choose_by_conversions(overloads, call, selection);
         }
         narrow_by_form(&mut overloads, call);
-        self.drop_protected(&mut overloads, call);
+        self.drop_restricted(&mut overloads, call);
         self.choose_by_receiver(&mut overloads);
         let Some(first) = overloads.first() else {
             return;

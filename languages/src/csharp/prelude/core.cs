@@ -88,7 +88,7 @@ abstract class Array : IList, ICloneable {
   static U[] ConvertAll<T, U>(T[] items, Func<T, U> convert); static ReadOnlyCollection<T> AsReadOnly<T>(T[] items);
 }
 class _Array<out T> : IList<T>, IReadOnlyList<T>, Array {
-  T this[params long[] indices] { get; } T[] this[Range range] { get; }
+  T this[params long[] indices] { get; } T this[Index index] { get; } T[] this[Range range] { get; }
 }
 class _Grid<T> : Array { T this[params long[] indices] { get; } IEnumerator<T> GetEnumerator(); }
 // What `default` and `new()` are, as arguments.

@@ -1,6 +1,6 @@
-//! Protected overloads, which a call from outside their type and its subtypes cannot mean.
+//! Private and protected overloads, which a call from outside their type cannot mean.
 
-use rkg_graph::{Expr, ExprId};
+use rkg_graph::{DeclKind, Expr, ExprId};
 
 use crate::ScopeRef;
 use crate::calls::{Call, Callee, Route};
@@ -9,18 +9,20 @@ use crate::world::{DeclRef, FileRef};
 
 impl<'w> Evaluator<'w> {
     /// Drops those that are out of the call's reach, unless all are.
-    pub(super) fn drop_protected(&mut self, overloads: &mut Vec<Callee<'w>>, call: Call<'w>) {
-        let is_protected = |one: &Callee<'w>| {
-            matches!(one.route, Route::Direct) && one.callable.decl.get().is_protected
+    pub(super) fn drop_restricted(&mut self, overloads: &mut Vec<Callee<'w>>, call: Call<'w>) {
+        let is_restricted = |one: &Callee<'w>| {
+            matches!(one.route, Route::Direct) && one.callable.decl.get().is_restricted
         };
-        if !overloads.iter().any(is_protected) || overloads.iter().all(is_protected) {
+        if !overloads.iter().any(is_restricted) || overloads.iter().all(is_restricted) {
             return;
         }
         let Some(from) = scope_of_member(call.file, call.callee) else {
             return;
         };
         overloads.retain(|one| {
-            let owner = one.callable.decl.owner().filter(|_| is_protected(one));
+            let owner = one.callable.decl.owner().filter(|_| is_restricted(one));
+            // An extension is owned by what it extends, and not by the type that keeps it.
+            let owner = owner.filter(|it| it.get().kind != DeclKind::Extension);
             owner.is_none_or(|owner| self.is_inside_subtype(from, owner))
         });
     }
