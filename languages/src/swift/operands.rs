@@ -144,6 +144,9 @@ impl Walker {
                 let instance = self.b.builtin_instance(collection_of(node), &parts);
                 self.b.type_of(instance)
             }
+            "array_type" | "dictionary_type" if holds_value(node, rest) => {
+                self.misread_literal(node)
+            }
             _ if is_type(&node) => {
                 let instance = self.ty(node);
                 self.b.type_of(instance)
@@ -244,6 +247,21 @@ impl Walker {
         }
     }
 
+    /// Before a dot, the grammar takes `[item]` for a type.
+    fn misread_literal(&mut self, node: Node<'_>) -> ExprId {
+        let Some(tree) = node.reparse("let _ = ", "") else {
+            return ExprId::UNKNOWN;
+        };
+        tree.walk(|root| {
+            let is_literal =
+                |it: &Node<'_>| matches!(it.kind(), "array_literal" | "dictionary_literal");
+            let literal = root.descendants().find(is_literal);
+            literal.map_or(ExprId::UNKNOWN, |it| {
+                self.collection_literal(it, ExprId::UNKNOWN)
+            })
+        })
+    }
+
     /// Keeps the calls inside syntax that has no type, or that does not parse.
     fn walk_children(&mut self, node: Node<'_>) {
         let is_label = |child: &Node<'_>| child.kind() == "value_argument_label";
@@ -300,6 +318,17 @@ fn collection_of(literal: Node<'_>) -> &'static str {
         "array_literal" => "Array",
         _ => "Dictionary",
     }
+}
+
+/// Whether square brackets that were parsed as a type end in the name of a value.
+fn holds_value(brackets: Node<'_>, rest: &[Piece<'_>]) -> bool {
+    let inside = brackets.text().trim_end_matches([']', ' ']);
+    let mut words = inside.rsplit(|it: char| !it.is_alphanumeric() && it != '_');
+    let is_member = |name: &Node<'_>| !matches!(name.text(), "self" | INITIALISER);
+    matches!(rest, [Piece::Member(name), ..] if is_member(name))
+        && words
+            .next()
+            .is_some_and(|last| last.starts_with(char::is_lowercase))
 }
 
 /// Whether what comes before these pieces is called by them.
