@@ -102,6 +102,14 @@ impl<'w> Evaluator<'w> {
             return Some(Category::Temporary);
         }
         let (wanted, actual) = (self.ranked(wanted), self.ty(file, value));
+        // A function's type has no name. Any other function must be converted to it.
+        let is_code = |it: &Callable<'w>| {
+            it.decl.get().kind == DeclKind::Lambda || !it.decl.get().name.is_empty()
+        };
+        if matches!((&wanted, &actual), (wanted, Ty::Function(all)) if !matches!(wanted, Ty::Var(_)) && all.iter().all(is_code))
+        {
+            return Some(Category::Temporary);
+        }
         match self.is_assignable(&wanted, &actual) {
             // What a conversion makes is one.
             Fit::No => return Some(Category::Temporary),
