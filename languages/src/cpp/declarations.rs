@@ -121,6 +121,13 @@ impl Walker<'_> {
             let Some(name) = declared.name else {
                 continue;
             };
+            // `static Handler on_open;` is a prototype, where `Handler` is a function's type.
+            let is_bare = declarator == name
+                && self.at.home == Home::Namespace
+                && self.namespace().is_empty();
+            if is_bare && self.defined.contains(&name.name()) && self.is_c {
+                continue;
+            }
             let read = sites..self.b.facts.sites.len();
             self.in_block(|this| {
                 match declared.function {

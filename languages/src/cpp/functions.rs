@@ -2,6 +2,7 @@
 
 use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolKind};
 use rkg_resolve::{Nominal, READ_ONLY};
+use rustc_hash::FxHashSet;
 
 use super::declarations::Prefix;
 use super::declarators::Declared;
@@ -271,6 +272,18 @@ impl Walker<'_> {
             this.b.expr(Expr::Decl(decl))
         })
     }
+}
+
+pub(super) fn defined_in(file: Node<'_>) -> FxHashSet<Name> {
+    let definitions = file
+        .children()
+        .filter(|it| it.kind() == "function_definition");
+    let names = definitions
+        .filter_map(|it| std::iter::successors(Some(it), |it| it.field("declarator")).last());
+    names
+        .filter(|it| it.kind() == "identifier")
+        .map(Node::name)
+        .collect()
 }
 
 fn body_of(definition: Node<'_>) -> Option<Node<'_>> {

@@ -13,6 +13,7 @@ mod classes;
 mod constructions;
 mod declarations;
 mod declarators;
+mod detached;
 mod expressions;
 mod functions;
 mod includes;
@@ -32,11 +33,12 @@ mod testing;
 mod types;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rkg_graph::{
     DeclId, ExprId, FileFacts, FileRole, Language, Name, Problem, ScopeId, SymbolIndex,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builder::{self, Builder};
 use crate::syntax::{Grammar, LazyGrammar, Tree};
@@ -118,15 +120,26 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
     let repaired = repair::repair(text, is_c);
     let directives = Tree::parse_repaired(grammar(is_c), text, &repaired.directives);
     let (mut code, is_c) = parse(text, &repaired, is_c);
-    let is_c = is_c || file_type == C_SOURCE;
+    let mut detached: &[Range<usize>] = &[];
     if let Ok(tree) = &mut code {
-        tree.error_line = problems::first_fault(tree, text, &repaired);
+        let fault = problems::first_fault(tree, text, &repaired);
+        let bodies = detached::bodies(tree, &repaired);
+        if !bodies.is_empty()
+            && let Ok(outline) =
+                Tree::parse_repaired(grammar(is_c), text, &detached::emptied(&repaired, bodies))
+        {
+            (*tree, detached) = (outline, bodies);
+        }
+        tree.error_line = fault;
     }
+    let is_c = is_c || file_type == C_SOURCE;
     builder::build(code, |builder, root| {
         let mut walker = Walker {
             b: builder,
             text,
             repaired: &repaired,
+            detached,
+            defined: functions::defined_in(root),
             file_type,
             is_c,
             at: Surroundings::FILE,
@@ -168,6 +181,10 @@ struct Walker<'s> {
     b: Builder,
     text: &'s str,
     repaired: &'s Repaired,
+    /// The bodies that are empty in the tree, and are parsed on their own.
+    detached: &'s [Range<usize>],
+    /// The names of the functions that are defined at the top of the file.
+    defined: FxHashSet<Name>,
     file_type: FileType,
     is_c: bool,
     at: Surroundings,

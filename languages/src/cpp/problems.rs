@@ -55,6 +55,7 @@ fn is_beyond_the_grammar(code: &str) -> bool {
     let is_conditional = (code.strip_prefix('#')).is_some_and(|rest| !rest.contains("define"));
     is_conditional
         || code.contains("(^")
+        || code.contains("::*")
         || code.ends_with("= delete;")
         || code.contains("::") && code.contains('<')
         || words.any(|word| WORDS.contains(&word) || word != "NULL" && repair::is_macro(word))

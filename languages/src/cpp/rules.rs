@@ -192,6 +192,27 @@ fn included_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> 
     if is_in_prelude(name) {
         home.retain(|(rank, table)| *rank == USUAL && !only_declares(reader, *table, name));
     }
+    // An option's macro gives way to the function, though its header is not seen to be included.
+    let is_optional_macro = |(rank, table): &Ranked<'w>| {
+        rank.1
+            && table
+                .get()
+                .named(name)
+                .iter()
+                .all(|it| it.space == Space::MACRO)
+    };
+    if !home.is_empty() && home.iter().all(is_optional_macro) {
+        let is_function = |table: &ScopeRef<'w>| {
+            table
+                .get()
+                .named(name)
+                .iter()
+                .any(|it| it.space == Space::FUNCTION)
+        };
+        if other_tables(reader, "", name).iter().any(is_function) {
+            return Vec::new();
+        }
+    }
     best(home)
 }
 

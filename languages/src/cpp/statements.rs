@@ -20,7 +20,7 @@ impl Walker<'_> {
             "compound_statement" | "if_statement" | "for_statement" | "while_statement"
             | "switch_statement" | "catch_clause" => self.in_block(|this| {
                 this.at.home = Home::Block;
-                this.statements(node);
+                this.block(node);
             }),
             "for_range_loop" => self.in_block(|this| this.range_loop(node)),
             "parameter_list" => {

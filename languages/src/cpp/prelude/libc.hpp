@@ -63,6 +63,7 @@ typedef short int16_t;
 typedef unsigned char uint8_t;
 typedef signed char int8_t;
 typedef $Null nullptr_t;
+struct va_list { int $complete; };
 struct $wchar_t : $int { int $complete; $wchar_t($Number); };
 typedef $wchar_t wchar_t;
 struct $char16_t : $int { int $complete; $char16_t($Number); };
@@ -104,3 +105,11 @@ int printf(...), fprintf(...), sprintf(...), snprintf(...), asprintf(...), vsnpr
   pthread_mutex_unlock(...);
 void free(...), exit(...), abort(...), assert(...), qsort(...), perror(...);
 
+int INT_MIN, INT_MAX, INT32_MIN, INT32_MAX, EOF, errno;
+unsigned UINT_MAX, UINT32_MAX, UINT32_C(...);
+long LONG_MIN, LONG_MAX, INT64_MIN, INT64_MAX, INT64_C(...);
+unsigned long ULONG_MAX, UINT64_MAX, SIZE_MAX, UINT64_C(...);
+long long LLONG_MIN, LLONG_MAX;
+unsigned long long ULLONG_MAX;
+float FLT_MIN, FLT_MAX, FLT_EPSILON, INFINITY, NAN;
+double DBL_MIN, DBL_MAX, DBL_EPSILON, HUGE_VAL;

@@ -2,6 +2,9 @@
 // overloads. `$make` is what a function that returns the type has constructed.
 
 namespace std {
+template <class T> struct numeric_limits {
+  static T min(), max(), lowest(), epsilon(), infinity(), quiet_NaN(), signaling_NaN(), denorm_min();
+};
 
 typedef unsigned long size_t, uint64_t, uintptr_t;
 typedef long ptrdiff_t, int64_t, intptr_t, streamsize;

@@ -30,6 +30,10 @@ impl Code<'_> {
                 "{" => terminators.push(b';'),
                 "(" => {
                     self.comma_assignment(at);
+                    self.bound_reference(at);
+                    if before == "for" {
+                        self.declaring_condition(at);
+                    }
                     terminators.push(b';');
                 }
                 "}" | ")" => drop(terminators.pop()),

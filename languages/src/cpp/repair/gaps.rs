@@ -106,6 +106,44 @@ impl Code<'_> {
         (self.tokens.get(at + 1)).is_some_and(|next| next.start == self.tokens[at].end)
     }
 
+    /// `for (; Node* next = step(); )` is read as an assignment.
+    pub(super) fn declaring_condition(&mut self, open: usize) {
+        let inside = open + 1..self.past(open) - 1;
+        let Some(end) = self.outer(inside).find(|at| self.word(*at) == ";") else {
+            return;
+        };
+        let is_of_type =
+            |at: &usize| self.is(*at, Kind::Word) || matches!(self.word(*at), "*" | "&" | "::");
+        let sign = (end + 1..end + MAX_TYPE).find(|at| !is_of_type(at));
+        let assigns = |at: &usize| {
+            self.word(*at) == "=" && self.word(at + 1) != "=" && self.is(at - 1, Kind::Word)
+        };
+        if let Some(sign) = sign
+            .filter(assigns)
+            .filter(|_| !self.is_c && self.is(end + 1, Kind::Word))
+        {
+            self.blank(end + 1..sign - 1);
+        }
+    }
+
+    /// `const Row& last(rows.back());` is read with a `=`.
+    pub(super) fn bound_reference(&mut self, open: usize) {
+        let (close, sign) = (self.past(open) - 1, open.wrapping_sub(2));
+        if self.is_c || self.word(sign) != "&" || self.word(close + 1) != ";" || close < open + 2 {
+            return;
+        }
+        let is_of_type = |at: &usize| {
+            self.is(*at, Kind::Word) && self.word(*at) != "return" || self.word(*at) == "::"
+        };
+        let start = (sign.saturating_sub(MAX_TYPE)..sign)
+            .rev()
+            .find(|at| !is_of_type(at));
+        if start.is_some_and(|at| at + 1 < sign && matches!(self.word(at), ";" | "{" | "}")) {
+            self.replace(open, b'=');
+            self.blank(close..close + 1);
+        }
+    }
+
     /// `(a = b, c)` is read as three values.
     pub(super) fn comma_assignment(&mut self, open: usize) {
         let before = open.wrapping_sub(1);

@@ -183,6 +183,15 @@ impl<'s> Code<'s> {
         } else if !self.class(head.clone(), nesting) {
             self.specifiers(head, class);
             let is_list = self.word(stop.wrapping_sub(1)) == "=";
+            if let Some(close) = end.filter(|_| {
+                matches!(
+                    self.word(stop.wrapping_sub(1)),
+                    "" | ")" | "const" | "override" | "noexcept"
+                )
+            }) {
+                self.functions
+                    .push(self.tokens[stop].start..self.tokens[close].end);
+            }
             self.body(inside.clone(), is_list, nesting + 1);
         } else {
             return self.past_declarators(inside.end + 1..range.end);

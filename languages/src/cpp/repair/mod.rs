@@ -16,6 +16,7 @@ mod heads;
 mod lexer;
 mod specifiers;
 mod words;
+mod wrappers;
 
 use std::ops::Range;
 
@@ -33,6 +34,8 @@ pub(super) struct Repaired {
     pub uses: FxHashMap<usize, Vec<u8>>,
     /// The fragments that are bodies, by the offset of their start.
     pub bodies: FxHashMap<usize, Vec<u8>>,
+    /// The bodies of the outermost functions, with their braces, in order.
+    pub functions: Vec<Range<usize>>,
     /// The macros that the file defines and takes back.
     pub undefined: FxHashSet<Name>,
     /// What a usual build makes of a name, by `#define name other`.
@@ -66,6 +69,7 @@ pub(super) fn repair(text: &str, is_c: bool) -> Repaired {
         end: 0,
         closers: Vec::new(),
         uses: Vec::new(),
+        functions: Vec::new(),
         unusual: Vec::new(),
         foreign: Vec::new(),
         own_macros: FxHashSet::default(),
@@ -76,9 +80,11 @@ pub(super) fn repair(text: &str, is_c: bool) -> Repaired {
     repaired.is_balanced = code.pair_brackets();
     repaired.unusual = merged(std::mem::take(&mut code.unusual));
     repaired.damage = code.first_damage(&repaired).or(repaired.damage);
+    code.unwrap_names();
     code.declarations(0..code.tokens.len(), None, 0);
 
     repaired.foreign = merged(std::mem::take(&mut code.foreign));
+    repaired.functions = merged(std::mem::take(&mut code.functions));
     code.cut_uses(&mut repaired);
     repaired.code = code.bytes.clone();
     code.write_directives(&found, &mut repaired);
@@ -107,6 +113,7 @@ struct Code<'s> {
     /// For each token, the position of the bracket that closes it, or else its own.
     closers: Vec<usize>,
     uses: Vec<Use>,
+    functions: Vec<Range<usize>>,
     unusual: Vec<Range<usize>>,
     foreign: Vec<Range<usize>>,
     /// Those with parameters that the file defines, and whose spelling does not tell.
@@ -249,7 +256,7 @@ impl<'s> Code<'s> {
     }
 }
 
-fn blank(bytes: &mut [u8]) {
+pub(super) fn blank(bytes: &mut [u8]) {
     for byte in bytes.iter_mut().filter(|byte| **byte != b'\n') {
         *byte = b' ';
     }
