@@ -19,6 +19,7 @@ impl Walker<'_> {
     /// and the parameters of a function whose body is to follow.
     pub(super) fn note_leaks(&mut self, body: Node<'_>) {
         let sites = self.b.facts.sites.len();
+        let last = body.children().last();
         for node in body.children() {
             let class = node.field("type").unwrap_or(node);
             match class
@@ -26,7 +27,7 @@ impl Walker<'_> {
                 .filter(|_| class.kind().ends_with("_specifier"))
             {
                 Some(fields) => fields.children().for_each(|it| self.leak(it, false)),
-                None => self.leak(node, body.children().last() == Some(node)),
+                None => self.leak(node, last == Some(node)),
             }
         }
         // The body's own walk has made these.
