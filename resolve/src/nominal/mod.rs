@@ -6,7 +6,7 @@
 //!
 //! | question | modules |
 //! |---|---|
-//! | Which overloads does a name have? | `inherited`, `extensions`, `tiers` |
+//! | Which overloads does a name have? | `inherited`, `extensions`, `tiers`, `restricted` |
 //! | Does a value fit a parameter? | `subtypes`, `conversions`, `functional`, `tupled`, `builtins` |
 //! | Which is best? | `choice`, then by [`Ranking`]: `candidate`, `costs` or `instantiated` |
 //! | Which of two with the same parameters? | `read_only`, `temporaries` |
