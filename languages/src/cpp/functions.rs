@@ -1,7 +1,7 @@
 //! Functions, methods, constructors and lambdas.
 
 use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolKind};
-use rkg_resolve::{Nominal, READ_ONLY};
+use rkg_resolve::{Nominal, READ_ONLY, markers};
 use rustc_hash::FxHashSet;
 
 use super::declarations::Prefix;
@@ -172,7 +172,7 @@ impl Walker<'_> {
         let is_implicit = node.child("explicit_function_specifier").is_none();
         if kind == SymbolKind::Constructor {
             if is_implicit && takes.accepts(Some(1)) {
-                let converter = Nominal::PLAIN.converter_member.into();
+                let converter = markers::CONVERTER.into();
                 self.bind_decl_as(converter, decl, Space::FUNCTION, at);
             }
             return self.bind_decl_as(CONSTRUCTOR.into(), decl, Space::FUNCTION, at);

@@ -61,8 +61,6 @@ pub struct Nominal {
     pub void_type: &'static str,
     /// The field that marks a type whose members are all listed, so that it explains no others.
     pub complete_member: &'static str,
-    /// The functions of a type that make one of it from their argument, without being asked to.
-    pub converter_member: &'static str,
     /// The member that an interface needs for a lambda to implement it, if it needs one.
     pub lambda_member: Option<&'static str>,
     /// The type of a literal collection, which fits each of its bases. They are listed best first.
@@ -100,7 +98,6 @@ impl Nominal {
         array_type: "Array",
         void_type: "void",
         complete_member: "$complete",
-        converter_member: markers::CONVERTER,
         lambda_member: None,
         collection_type: None,
         unboxed_type: None,
