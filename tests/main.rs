@@ -6,6 +6,7 @@ mod coverage;
 mod cpp;
 mod csharp;
 mod docs;
+mod ecosystem;
 mod explore;
 #[cfg(unix)]
 mod faults;

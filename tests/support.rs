@@ -42,6 +42,16 @@ impl Scratch {
         scratch
     }
 
+    /// As [`Scratch::new`], from one text in which a line `--- path` starts each file.
+    pub fn case(text: &str) -> Scratch {
+        let scratch = Scratch::new(&[]);
+        for file in format!("\n{text}").split("\n--- ").skip(1) {
+            let (path, text) = file.split_once('\n').unwrap_or((file, ""));
+            scratch.write(path, format!("{text}\n"));
+        }
+        scratch
+    }
+
     /// A copy of `fixtures/shop`, committed.
     pub fn shop() -> Scratch {
         let scratch = Scratch::new(&[]);

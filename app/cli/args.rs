@@ -7,6 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use rkg_query::{DEFAULT_DEPTH, Detail, Format, Listing, MAX_BUDGET, MAX_DEPTH};
 
+use super::ecosystem::Ecosystem;
 use super::setup::Setup;
 
 /// A terminal code-graph explorer: what does this change touch?
@@ -169,6 +170,9 @@ pub enum Command {
         #[command(flatten)]
         flags: Listed,
     },
+
+    #[command(flatten)]
+    Ecosystem(Ecosystem),
 
     /// Serve the graph to coding agents
     #[command(subcommand)]

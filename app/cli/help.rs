@@ -7,7 +7,7 @@ use clap::builder::StyledStr;
 
 use super::args::Cli;
 
-const GROUPS: [(&str, &[&str]); 10] = [
+const GROUPS: [(&str, &[&str]); 11] = [
     ("Interactive", &["tui"]),
     ("Symbols", &["find", "search", "show", "symbols", "files"]),
     (
@@ -37,6 +37,21 @@ const GROUPS: [(&str, &[&str]); 10] = [
         ],
     ),
     ("History", &["git", "cochange"]),
+    (
+        "Ecosystem",
+        &[
+            "routes",
+            "commands",
+            "model",
+            "pipeline",
+            "concurrency",
+            "topology",
+            "safety",
+            "workspace",
+            "deps",
+            "android",
+        ],
+    ),
     ("Agents", &["mcp", "install", "uninstall", "hook"]),
     (
         "Upkeep",

@@ -2,6 +2,7 @@
 
 mod args;
 mod console;
+mod ecosystem;
 mod help;
 mod hook;
 mod review;
@@ -128,6 +129,10 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Git { place, flags } => history(here, &HistoryQuestion::Churn(place), &flags),
         Command::Cochange { subject, flags } => {
             history(here, &HistoryQuestion::Cochange(subject), &flags)
+        }
+        Command::Ecosystem(command) => {
+            let (question, flags) = command.into_question();
+            list(question, flags)
         }
         Command::Install { setup, hook } => setup::install(here, &setup, hook),
         Command::Uninstall { setup, .. } => setup::uninstall(here, &setup),

@@ -4,7 +4,8 @@ use std::mem;
 
 use anyhow::Result;
 use rkg_graph::{
-    Certainty, Edge, EdgeKind, FileFacts, Flaw, Key, Name, Part, Passage, SymbolId, Terminal, Wire,
+    Certainty, Derived, Edge, EdgeKind, FileFacts, Flaw, Key, Name, Part, Passage, SymbolId,
+    Terminal, Wire, Wiring,
 };
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,8 @@ pub(crate) enum Section {
     /// The terms that come from the facts, kept so that their postings can be taken away.
     ContentTerms,
     Edges,
+    /// Only of a file that [has any](crate::StoredFile::has_derived).
+    Derived,
     /// The terms that come from resolving.
     EdgeTerms,
 }
@@ -70,8 +73,9 @@ impl PackedContent {
 
 /// All that follows from resolving a file.
 pub struct PackedEdges {
-    pub(crate) sections: [(Section, Vec<u8>); 2],
+    pub(crate) sections: Vec<(Section, Vec<u8>)>,
     pub(crate) terms: Held,
+    pub(crate) has_derived: bool,
     pub(crate) count: u32,
 }
 
@@ -79,6 +83,7 @@ impl PackedEdges {
     pub fn new(
         path: Name,
         facts: &FileFacts,
+        derived: &Derived,
         edges: &[Edge],
         wires: &[Wire],
         reads: &[Key],
@@ -102,19 +107,26 @@ impl PackedEdges {
             .iter()
             .flat_map(|wire| [wire.from.symbol, wire.to.symbol]);
         lookups.extend(ends.filter(|end| end.path != path).map(Lookup::Wires));
+        lookups.extend(derived.symbols.iter().map(|it| Lookup::Derives(&it.name)));
+        lookups.extend(derived.labels.iter().map(|(_, it)| Lookup::Labels(it.kind)));
         let terms = Held::count(lookups.into_iter().map(Lookup::term).collect());
 
-        let sections = [
-            (
-                Section::Edges,
-                blob::encode(&EdgeTable::new(facts, edges, wires))?,
-            ),
+        let symbols = facts.symbols.iter().chain(&derived.symbols);
+        let sources: Vec<Name> = symbols.map(|symbol| symbol.qualified).collect();
+        let table = EdgeTable::new(&sources, edges, wires);
+        let mut sections = vec![
+            (Section::Edges, blob::encode(&table)?),
             (Section::EdgeTerms, blob::encode(&terms)?),
         ];
+        let has_derived = !derived.is_empty();
+        if has_derived {
+            sections.push((Section::Derived, blob::encode(derived)?));
+        }
         let count = edges.len() as u32;
         Ok(PackedEdges {
             sections,
             terms,
+            has_derived,
             count,
         })
     }
@@ -141,6 +153,7 @@ struct EdgeRow {
     arguments: Option<u16>,
     is_exact: bool,
     flaw: Option<Flaw>,
+    rule: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -155,7 +168,8 @@ struct WireRow {
 }
 
 impl EdgeTable {
-    fn new(facts: &FileFacts, edges: &[Edge], wires: &[Wire]) -> EdgeTable {
+    /// `sources` are the qualified names of the file's symbols.
+    fn new(sources: &[Name], edges: &[Edge], wires: &[Wire]) -> EdgeTable {
         let mut names = Vec::new();
         let mut positions = FxHashMap::default();
         let mut position = |name: Name| {
@@ -169,7 +183,7 @@ impl EdgeTable {
             column: edge.column,
             kind: edge.kind,
             certainty: edge.certainty,
-            from: position(facts[edge.from].qualified),
+            from: position(sources[edge.from.0 as usize]),
             name: position(edge.name),
             target: edge
                 .target
@@ -177,6 +191,7 @@ impl EdgeTable {
             arguments: edge.arguments,
             is_exact: edge.is_exact,
             flaw: edge.flaw,
+            rule: edge.rule.map(&mut position),
         });
         let rows = rows.collect();
         let wires = wires.iter().map(|wire| WireRow {
@@ -238,7 +253,11 @@ impl EdgeTable {
             arguments: row.arguments,
             is_exact: row.is_exact,
             flaw: row.flaw,
-            wiring: None,
+            wiring: row.rule.map(|rule| Wiring {
+                rule: self.names[rule],
+                path,
+                line: row.line,
+            }),
         };
         self.rows.iter().map(link).collect()
     }

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use rkg_graph::{EdgeKind, Key, SymbolId};
+use rkg_graph::{EdgeKind, Key, LabelKind, SymbolId};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +36,10 @@ pub enum Lookup<'a> {
     PartOfFile(&'a str),
     /// Has a lesser place of any symbol.
     PartOfAny,
+    /// Has a derived symbol of this name.
+    Derives(&'a str),
+    /// Has a label of this kind.
+    Labels(LabelKind),
 }
 
 /// The top bits of a term, which keep the terms of one kind of lookup together in the table.
@@ -52,6 +56,8 @@ pub(crate) enum Topic {
     Mentions,
     Wires,
     PartOf,
+    Derives,
+    Labels,
 }
 
 const HASH_BITS: u32 = 58;
@@ -96,6 +102,8 @@ impl<'a> Lookup<'a> {
             Lookup::Wires(id) => Topic::Wires.term(hash(&[&id.path, &id.qualified])),
             Lookup::PartOfFile(path) => Topic::PartOf.term(hash(&[path])),
             Lookup::PartOfAny => Topic::PartOf.term(0),
+            Lookup::Derives(name) => Topic::Derives.term(hash(&[name])),
+            Lookup::Labels(kind) => Topic::Labels.term(kind as u64),
         }
     }
 }

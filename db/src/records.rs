@@ -42,6 +42,8 @@ pub struct StoredFile {
     /// The id that git gives a file with this text, which spares reading it from a commit.
     pub git_blob: Option<[u8; 20]>,
     pub edges: u32,
+    /// Whether rules about frameworks gave it symbols or labels.
+    pub has_derived: bool,
 }
 
 /// An [`Edge`](rkg_graph::Edge) with both ends named, so that it stands apart from its file.
@@ -61,6 +63,6 @@ pub struct Link {
     /// A call that runs its target and no override of it, as one through `super` does.
     pub is_exact: bool,
     pub flaw: Option<Flaw>,
-    /// Present on an edge that calls back.
+    /// Present on an edge that calls back, or that a rule about a framework made.
     pub wiring: Option<Wiring>,
 }

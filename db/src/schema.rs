@@ -15,7 +15,7 @@ use crate::postings::Holders;
 use crate::{File, FileId, Stamp, StoredFile, Term};
 
 /// Raise this when a table, a section or a term changes its form, or bytes become other text.
-const VERSION: u32 = 5;
+const VERSION: u32 = 6;
 
 const TABLES: &str = "
     CREATE TABLE files (
@@ -31,7 +31,8 @@ const TABLES: &str = "
         interface INTEGER NOT NULL,
         git_blob  BLOB,
         edges     INTEGER NOT NULL,
-        cells     BLOB
+        cells     BLOB,
+        derived   INTEGER NOT NULL
     );
     CREATE TABLE sections (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE postings (term INTEGER PRIMARY KEY, files BLOB NOT NULL);
@@ -107,6 +108,7 @@ fn stored_file(row: &Row<'_>) -> Result<StoredFile> {
         interface: row.get::<_, i64>(9)? as u64,
         git_blob: row.get(10)?,
         edges: row.get(11)?,
+        has_derived: row.get(13)?,
     })
 }
 
@@ -121,7 +123,7 @@ pub fn put_file(connection: &Connection, stored: &StoredFile) -> Result<()> {
     let problem = file.problem.as_ref().map(postcard::to_stdvec).transpose()?;
     let cells = file.cells.as_ref().map(postcard::to_stdvec).transpose()?;
     connection
-        .prepare_cached("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+        .prepare_cached("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
         .execute(params![
             stored.id.0,
             file.path.as_str(),
@@ -136,6 +138,7 @@ pub fn put_file(connection: &Connection, stored: &StoredFile) -> Result<()> {
             stored.git_blob,
             stored.edges,
             cells,
+            stored.has_derived,
         ])?;
     Ok(())
 }

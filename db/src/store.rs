@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
-use rkg_graph::{FileFacts, SymbolFacts, Wire};
+use rkg_graph::{Derived, FileFacts, SymbolFacts, Wire};
 use rusqlite::{Connection, OpenFlags};
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
@@ -139,6 +139,13 @@ impl Store {
         })
     }
 
+    pub fn derived(&self, stored: &StoredFile) -> Result<Derived> {
+        match stored.has_derived {
+            true => self.section(stored.id, Section::Derived),
+            false => Ok(Derived::default()),
+        }
+    }
+
     /// In the order of their positions.
     pub fn links(&self, stored: &StoredFile) -> Result<(Vec<Link>, Vec<Wire>)> {
         let table: EdgeTable = self.section(stored.id, Section::Edges)?;
@@ -255,7 +262,8 @@ impl Store {
         self.staged.add_postings(changes);
 
         for (file, edges) in resolved {
-            self.row_to_change(file).edges = edges.count;
+            let row = self.row_to_change(file);
+            (row.edges, row.has_derived) = (edges.count, edges.has_derived);
             self.staged.add_sections(file, edges.sections);
         }
         Ok(())

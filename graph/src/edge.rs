@@ -27,6 +27,8 @@ pub struct Edge {
     /// [explicit](crate::SiteKind::Mention) mention.
     pub is_exact: bool,
     pub flaw: Option<Flaw>,
+    /// The framework whose rule made it.
+    pub rule: Option<Name>,
 }
 
 /// What seems to be wrong at a site.
@@ -74,6 +76,25 @@ vocabulary! {
         /// From a lesser place of a symbol to the main one, which is what calls target: from a
         /// prototype to its definition, or from one part of a class to the first.
         PartOf = "part_of",
+        /// From a route, a command or a component to the code that runs for it.
+        HandledBy = "handled_by",
+        /// From a route, a command or a mount to the router or the group that it is added to.
+        MountedOn = "mounted_on",
+        /// From a mount to the router or the group that it adds to another.
+        Mounts = "mounts",
+        /// From a package to another, or from a handler to what is injected into it.
+        DependsOn = "depends_on",
+        /// From a field or a model to a function that checks it.
+        ValidatedBy = "validated_by",
+        /// From a pipeline to each of its steps, which are in the order of their sites.
+        Step = "step",
+        /// To what is run as a task or a thread.
+        Spawns = "spawns",
+        /// To a channel.
+        Sends = "sends",
+        Receives = "receives",
+        /// From what a program wrote to what it was written from.
+        GeneratedFrom = "generated_from",
     }
 }
 

@@ -5,6 +5,7 @@
 //! resolver works out each [`Edge`].
 
 mod cells;
+mod derived;
 mod edge;
 mod expr;
 mod facts;
@@ -14,6 +15,7 @@ mod symbol;
 mod wire;
 
 pub use cells::{Cell, CellKind, CellLine, Cells};
+pub use derived::{Derived, Label, LabelKind};
 pub use edge::{Certainty, Edge, EdgeKind, Flaw, Key};
 pub use expr::{Argument, Expr, ExprId, Passing, Space};
 pub use facts::{
@@ -24,9 +26,9 @@ pub use language::{FileRole, Language};
 pub use manifest::{Manifest, Setting};
 pub use symbol::{
     Arity, Location, Span, SymbolFacts, SymbolId, SymbolIndex, SymbolKind, Visibility,
-    is_distinctive,
+    is_distinctive, title_in_id,
 };
-pub use wire::{Part, Passage, Terminal, Wire, Wiring, WiringRule};
+pub use wire::{Part, Passage, Terminal, Wire, Wiring};
 
 /// An interned identifier or path: one word wide, and compared by address.
 pub type Name = ustr::Ustr;

@@ -93,6 +93,21 @@ vocabulary! {
         Fixture = "fixture",
         /// A titled block of tests, as `describe` makes.
         Suite = "suite",
+        /// A method and a path that a server answers.
+        Route = "route",
+        /// What a command line can run.
+        Command = "command",
+        /// The place where one router or group of commands is added to another.
+        Mount = "mount",
+        /// Steps that each take what the one before gives.
+        Pipeline = "pipeline",
+        /// What a manifest declares.
+        Package = "package",
+        Channel = "channel",
+        /// Something of an app that is no code, such as a layout or a string.
+        Resource = "resource",
+        /// A part of an app that its manifest declares, such as an activity.
+        Component = "component",
     }
 }
 
@@ -176,6 +191,16 @@ impl Span {
 
     pub fn line_count(self) -> u32 {
         self.end_line - self.start_line + 1
+    }
+}
+
+/// A title is any text. In an id, it is quoted where it could be taken for a nested name or a
+/// line number.
+pub fn title_in_id(title: Name) -> Name {
+    let is_plain = title.starts_with(|first: char| first.is_alphabetic() || first == '_');
+    match is_plain && !title.contains('.') {
+        true => title,
+        false => Name::from(&format!("\"{}\"", title.replace('"', "\\\""))),
     }
 }
 

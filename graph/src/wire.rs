@@ -7,7 +7,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ExprId, Name, SymbolId, vocabulary};
+use crate::{ExprId, Name, SymbolId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Wire {
@@ -57,11 +57,12 @@ pub enum Passage {
     Override,
 }
 
-/// Why a function is taken to call another that it does not name.
+/// The rule that joins two symbols, where no compiler would.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Wiring {
-    pub rule: WiringRule,
-    /// Where the called function is registered.
+    /// A framework's name, or for a callback `callback`, `decorator` or `event`.
+    pub rule: Name,
+    /// Where they are joined. For a callback, where it is registered.
     pub path: Name,
     pub line: u32,
 }
@@ -69,16 +70,5 @@ pub struct Wiring {
 impl fmt::Display for Wiring {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{} at {}:{}", self.rule, self.path, self.line)
-    }
-}
-
-vocabulary! {
-    WiringRule {
-        /// It is stored in a field or a variable, whose contents are called.
-        Callback = "callback",
-        /// The same, and a decorator stores it.
-        Decorator = "decorator",
-        /// It listens for an event that is emitted.
-        Event = "event",
     }
 }

@@ -10,7 +10,6 @@ use anyhow::Result;
 use rkg_db::Lookup;
 use rkg_graph::{
     Certainty, EdgeKind, Name, Part, Passage, SymbolId, SymbolKind, Terminal, Wire, Wiring,
-    WiringRule,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -259,11 +258,11 @@ fn is_call(wire: &Wire) -> bool {
 }
 
 fn link(&(path, first): &Placed, call: &Wire, name: Name) -> Link {
-    let rule = match (call.from.part, first.passage) {
-        (Part::Event(_) | Part::LocalEvent(..), _) => WiringRule::Event,
-        (_, Passage::Decorator) => WiringRule::Decorator,
-        _ => WiringRule::Callback,
-    };
+    let rule = Name::from(match (call.from.part, first.passage) {
+        (Part::Event(_) | Part::LocalEvent(..), _) => "event",
+        (_, Passage::Decorator) => "decorator",
+        _ => "callback",
+    });
     let line = first.line;
     Link {
         from: call.to.symbol,

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use rkg_graph::{Arity, FileRole, Language, Location, Name, SymbolId, SymbolKind, Visibility};
+use rkg_graph::{
+    Arity, FileRole, Label, LabelKind, Language, Location, Name, SymbolId, SymbolKind, Visibility,
+};
 
 /// Which state of the repository a snapshot shows.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -98,6 +100,9 @@ pub struct Symbol {
     pub part_of: Vec<SymbolId>,
     /// For a main place, the lesser ones.
     pub also_in: Vec<Place>,
+    /// Whether a rule about a framework made it. Its lines are also those of a declared symbol.
+    pub is_derived: bool,
+    pub labels: Vec<Label>,
 }
 
 /// A lesser place of a symbol.
@@ -112,6 +117,15 @@ impl Symbol {
     /// Whether it has a place in another file.
     pub fn is_joined(&self) -> bool {
         !self.part_of.is_empty() || !self.also_in.is_empty()
+    }
+
+    pub fn labels_of(&self, kind: LabelKind) -> impl Iterator<Item = &Label> {
+        self.labels.iter().filter(move |label| label.kind == kind)
+    }
+
+    /// The value of its first label of a kind.
+    pub fn label(&self, kind: LabelKind) -> Option<&str> {
+        self.labels_of(kind).next().map(|it| it.value.as_str())
     }
 
     /// The location to show.

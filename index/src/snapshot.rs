@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use rkg_db::{Lookup, Store, StoredFile};
-use rkg_graph::{FileRole, Name, SymbolFacts, SymbolId, SymbolKind};
+use rkg_graph::{FileRole, LabelKind, Name, SymbolFacts, SymbolId, SymbolKind};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::edges::{FileLinks, Members};
@@ -152,10 +152,25 @@ impl Snapshot {
     /// several places is given once, at its main one.
     pub fn symbols_named(&self, name: &str) -> Result<Vec<&Symbol>> {
         let mut found = Vec::new();
-        for stored in self.store.holders(Lookup::Declares(name).term())? {
+        let mut holders = self.store.holders(Lookup::Declares(name).term())?;
+        holders.extend(self.store.holders(Lookup::Derives(name).term())?);
+        holders.sort_by_key(|stored| stored.file.path);
+        holders.dedup_by_key(|stored| stored.id);
+        for stored in holders {
             found.extend(self.named_in(stored, name.into())?);
         }
         self.as_wholes(found)
+    }
+
+    /// The symbols that have a label of this kind, by path and line.
+    pub fn symbols_labelled(&self, kind: LabelKind) -> Result<Vec<&Symbol>> {
+        let mut found = Vec::new();
+        for stored in self.store.holders(Lookup::Labels(kind).term())? {
+            let symbols = self.symbols_of(stored)?.iter();
+            found.extend(symbols.filter(|symbol| symbol.label(kind).is_some()));
+        }
+        found.sort_by_key(|symbol| (symbol.id.path, symbol.location().name_line));
+        Ok(found)
     }
 
     /// The name of the package that holds `path`, from the nearest manifest that gives one.
@@ -234,14 +249,17 @@ impl Snapshot {
     /// As their own file has them: no places are joined.
     fn unpack_symbols(&self, stored: &StoredFile) -> Result<Vec<Symbol>> {
         let file = &stored.file;
-        let facts = self.store.symbols(stored.id)?;
+        let mut facts = self.store.symbols(stored.id)?;
+        let declared = facts.len();
+        let derived = self.store.derived(stored)?;
+        facts.extend(derived.symbols);
         let id_of = |facts: &SymbolFacts| SymbolId {
             path: file.path,
             qualified: facts.qualified,
         };
         let ids: Vec<SymbolId> = facts.iter().map(id_of).collect();
 
-        let symbols = facts.into_iter().map(|facts| Symbol {
+        let symbols = facts.into_iter().enumerate().map(|(at, facts)| Symbol {
             id: id_of(&facts),
             name: match facts.parent {
                 Some(_) => facts.name,
@@ -263,8 +281,14 @@ impl Snapshot {
             is_only_declared: facts.is_only_declared,
             part_of: Vec::new(),
             also_in: Vec::new(),
+            is_derived: at >= declared,
+            labels: Vec::new(),
         });
-        Ok(symbols.collect())
+        let mut symbols: Vec<Symbol> = symbols.collect();
+        for (index, label) in derived.labels {
+            symbols[index.0 as usize].labels.push(label);
+        }
+        Ok(symbols)
     }
 }
 

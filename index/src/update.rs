@@ -126,6 +126,7 @@ fn pack<O: Origin>(
         interface: rkg_resolve::interface_hash(facts),
         git_blob: changed.git_blob,
         edges: 0,
+        has_derived: false,
     };
     Ok(Extracted {
         stored,
@@ -185,12 +186,14 @@ fn resolve_all(
     let meter = Meter::start(Phase::Resolving, outdated.len(), progress);
     let resolved = outdated.into_par_iter().map(|stored| {
         let source = world.load(stored)?;
+        let text = || world.text(stored);
         let Resolution {
             edges,
             wires,
+            derived,
             reads,
-        } = resolver.resolve(source);
-        let edges = PackedEdges::new(source.path, &source.facts, &edges, &wires, &reads)?;
+        } = resolver.resolve(source, |deriver| rkg_languages::derive(deriver, &text));
+        let edges = PackedEdges::new(source.path, &source.facts, &derived, &edges, &wires, &reads)?;
         meter.step();
         Ok((stored.id, edges))
     });

@@ -47,6 +47,11 @@ impl<'a> StoredWorld<'a> {
         })
     }
 
+    pub fn text(&self, stored: &StoredFile) -> String {
+        let text = self.noting_failure(self.store.source(stored.id));
+        text.unwrap_or_default()
+    }
+
     /// Fails if the resolver was ever given less than the store should hold.
     pub fn finish(self) -> Result<()> {
         // Freeing every file's facts takes about as long as the write that comes next.

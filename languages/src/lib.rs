@@ -7,6 +7,8 @@
 #![cfg_attr(not(feature = "all"), allow(dead_code, unused_imports))]
 
 mod builder;
+#[allow(dead_code, unused_imports)]
+mod frameworks;
 mod paths;
 mod prelude;
 mod spelling;
@@ -45,6 +47,7 @@ use std::panic::{self, UnwindSafe};
 use rkg_graph::{FileFacts, FileRole, Language, Problem};
 use rkg_resolve::Rules;
 
+pub use frameworks::derive;
 pub use tokens::{Token, tokens};
 
 static ADAPTERS: &[&Adapter] = &[
@@ -83,6 +86,7 @@ struct Adapter {
     /// The role that the language's conventions give a file of this name, in any folder.
     role: fn(&str) -> FileRole,
     rules: &'static dyn Rules,
+    frameworks: &'static frameworks::Frameworks,
 }
 
 /// Changes whenever the same bytes could give other facts or edges.

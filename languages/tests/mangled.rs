@@ -59,6 +59,7 @@ fn mangled_source_breaks_nothing() {
 
 fn index_mangled(sample: &Sample, rng: &mut Rng) {
     let mut repository = Repository::default();
+    let mut texts = std::collections::HashMap::new();
     for (path, text) in &sample.files {
         let mut text = text.clone();
         // Some files stay whole, so that the broken ones have something to resolve to.
@@ -66,6 +67,7 @@ fn index_mangled(sample: &Sample, rng: &mut Rng) {
             text = mangle(&text, rng);
         }
         repository.add(path, &text);
+        texts.insert(path.to_string(), text);
     }
     for (path, file) in &repository.files {
         let problem = file.facts.problem.as_ref().map(ToString::to_string);
@@ -76,8 +78,13 @@ fn index_mangled(sample: &Sample, rng: &mut Rng) {
         );
         rkg_resolve::interface_hash(&file.facts);
         // The index looks each of these up without a check.
-        for edge in Resolver::new(&repository).resolve(file).edges {
-            assert!((edge.from.0 as usize) < file.facts.symbols.len(), "{path}");
+        let text = || texts[path].clone();
+        let resolver = Resolver::new(&repository);
+        let resolution = resolver.resolve(file, |it| rkg_languages::derive(it, &text));
+        let symbols = file.facts.symbols.len() + resolution.derived.symbols.len();
+        let labelled = resolution.derived.labels.iter().map(|(symbol, _)| *symbol);
+        for symbol in resolution.edges.iter().map(|it| it.from).chain(labelled) {
+            assert!((symbol.0 as usize) < symbols, "{path}");
         }
     }
 }

@@ -26,6 +26,7 @@ enum Verb {
     List(fn(String, &Arguments) -> Question),
     /// An answer that its budget shapes, and that has no pages.
     Fitted(fn(String, &Arguments) -> Question),
+    Overview,
     Pack,
     Review,
 }
@@ -57,10 +58,20 @@ pub(crate) static TOOLS: [Tool; 12] = [
     },
     Tool {
         name: "get_overview",
-        description: "A map of the repository: its most central symbols as signatures, by folder.",
+        description: "A map of the repository's central symbols by folder, or a topic's listing.",
         subject: Parameter::text("path", "A file or folder to centre on"),
-        options: &[],
-        verb: Verb::Fitted(|_, _| Question::Map),
+        options: &[
+            Parameter::text(
+                "topic",
+                "routes, commands, model, pipeline, concurrency, topology, safety, workspace, \
+                 deps, android components or android resources",
+            ),
+            Parameter::text("name", "Narrows the topic"),
+            Parameter::flag("tests", "Also list tests"),
+            LISTING[0],
+            LISTING[1],
+        ],
+        verb: Verb::Overview,
     },
     Tool {
         name: "search",
@@ -174,13 +185,13 @@ impl Tool {
 
     /// A review has a default base, and a map needs no centre.
     fn needs_its_subject(&self) -> bool {
-        !matches!(self.name, "review_changes" | "get_overview")
+        !matches!(self.verb, Verb::Review | Verb::Overview)
     }
 
     fn parameters(&self) -> Vec<Parameter> {
         let listing = match self.verb {
             Verb::List(_) => &LISTING[..],
-            Verb::Fitted(_) | Verb::Pack | Verb::Review => &[],
+            Verb::Fitted(_) | Verb::Overview | Verb::Pack | Verb::Review => &[],
         };
         [&[self.subject], self.options, listing, &EVERYWHERE].concat()
     }
@@ -216,6 +227,10 @@ impl Tool {
                 let question = question(subject.to_owned(), &arguments);
                 ask(&|view| view.reply(&question, &output(&arguments)))?
             }
+            Verb::Overview => {
+                let question = overview(&arguments)?;
+                ask(&|view| view.reply(&question, &output(&arguments)))?
+            }
             Verb::Pack => {
                 let request = pack_request(subject, &arguments, default_budget)?;
                 ask(&|view| view.reply_with_pack(&request))?
@@ -229,6 +244,17 @@ impl Tool {
         };
         Ok((reply.text, Some(source)))
     }
+}
+
+fn overview(arguments: &Arguments) -> Result<Question> {
+    let Some(topic) = arguments.text("topic") else {
+        return Ok(Question::Map);
+    };
+    Ok(Question::Ecosystem {
+        topic: topic.parse()?,
+        subject: arguments.text("name").map(str::to_owned),
+        with_tests: arguments.flag("tests"),
+    })
 }
 
 fn review(repository: &Repository, arguments: &Arguments) -> Result<(Reply, View)> {

@@ -11,6 +11,7 @@ mod ceiling;
 mod chains;
 mod coverage;
 mod docs;
+mod ecosystem;
 mod explore;
 mod history;
 mod journal;
@@ -38,6 +39,7 @@ mod wholes;
 
 pub use coverage::{Coverage, CoveringTest, DEFAULT_SUITE, Imported, Ratio};
 pub use docs::{DocSection, Mention};
+pub use ecosystem::Topic;
 pub use history::HistoryQuestion;
 pub use history::cochange::{CochangedFile, CochangedSymbol, Cochanges};
 pub use journal::{Call, CallSymbol, Standing, journal_time, local_time};
@@ -57,7 +59,7 @@ pub use review::{
 };
 pub use rkg_graph::{
     CellKind, CellLine, Cells, Certainty, EdgeKind, FileRole, Language, Name, Span, SymbolId,
-    SymbolKind, Wiring, WiringRule,
+    SymbolKind, Wiring,
 };
 pub use rkg_index::{Activity, describe};
 pub use symbol::{OtherPlace, Symbol};

@@ -5,13 +5,15 @@ use anyhow::Result;
 use rkg_graph::SymbolId;
 use serde::Serialize;
 
+use crate::ecosystem::Asked;
 use crate::render::{Answer, Delivery, Format, Render, Terminal};
 use crate::symbol::Declared;
 use crate::verbs::decorators::{Decoration, DecoratorCount};
 use crate::verbs::inventory::IndexedFile;
 use crate::verbs::search::Hit;
 use crate::{
-    Found, Indexed, Listing, NoMatch, Notebooks, PackRequest, Page, Storage, Symbol, View, tokens,
+    Found, Indexed, Listing, NoMatch, Notebooks, PackRequest, Page, Storage, Symbol, Topic, View,
+    tokens,
 };
 
 /// The budget of a Markdown answer where none is given. Agents read these, and their clients
@@ -51,6 +53,12 @@ pub enum Question {
     Fixtures(Option<String>),
     Docs(String),
     DocSearch(String),
+    Ecosystem {
+        topic: Topic,
+        /// What the listing is narrowed to: a path, a name or a package, as the topic has it.
+        subject: Option<String>,
+        with_tests: bool,
+    },
     Status,
 }
 
@@ -280,6 +288,24 @@ impl View {
                 notebooks,
                 &self.coverage_overview(folder.as_deref(), listing)?,
             ),
+            Question::Ecosystem {
+                topic,
+                subject,
+                with_tests,
+            } => {
+                let listing = Listing {
+                    no_tests: listing.no_tests || !with_tests,
+                    ..listing.clone()
+                };
+                self.ecosystem(
+                    *topic,
+                    &Asked {
+                        subject: subject.as_deref(),
+                        listing: &listing,
+                        output,
+                    },
+                )
+            }
             Question::Status => output.write(notebooks, &self.status()?),
         }
     }

@@ -27,7 +27,7 @@ pub struct Hop {
     pub certainty: Certainty,
     /// The overridden method that the site names, where it does not name `to` itself.
     pub via: Option<SymbolId>,
-    /// For a callback, the rule that found it and where it is registered.
+    /// The rule that found it, and where the two are joined.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wiring: Option<Wiring>,
     pub path: Name,
@@ -79,7 +79,15 @@ fn runs(kind: EdgeKind) -> bool {
     use EdgeKind::*;
     matches!(
         kind,
-        Calls | References | DecoratedBy | UsesFixture | CallsImplicitly | CallsBack
+        Calls
+            | References
+            | DecoratedBy
+            | UsesFixture
+            | CallsImplicitly
+            | CallsBack
+            | HandledBy
+            | ValidatedBy
+            | Spawns
     )
 }
 
@@ -93,7 +101,7 @@ pub struct Link {
     pub certainty: Certainty,
     /// The overridden method that the site names, where it does not name the target itself.
     pub via: Option<SymbolId>,
-    /// For a callback, the rule that found it and where it is registered.
+    /// The rule that found it, and where the two are joined.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wiring: Option<Wiring>,
     /// The site's file.
@@ -269,7 +277,7 @@ impl View {
     /// Whether source code calls back a test's function, which it runs only during that test.
     pub(crate) fn calls_back_a_test(&self, hop: &Hop) -> Result<bool> {
         let is_test = |id| Ok::<_, anyhow::Error>(self.declared(id)?.role == FileRole::Test);
-        Ok(hop.wiring.is_some() && is_test(hop.to)? && !is_test(hop.from)?)
+        Ok(hop.kind == EdgeKind::CallsBack && is_test(hop.to)? && !is_test(hop.from)?)
     }
 
     /// A hop to each symbol that these edges may lead to.

@@ -44,6 +44,7 @@ impl Outcome {
             arguments: None,
             is_exact: false,
             flaw: None,
+            rule: None,
         };
         if targets.is_empty() {
             return vec![edge(None)];

@@ -11,7 +11,7 @@ use crate::memo::{Guard, Table};
 use crate::names::Access;
 use crate::ty::{Callable, Subst, Ty, Value};
 use crate::world::DeclRef;
-use crate::{FileRef, Module, Reader, Rules, ScopeRef, Semantics, World};
+use crate::{FileRef, Module, Reader, Rules, ScopeRef, Semantics, Trails, World};
 
 /// The state of resolving one file.
 pub(crate) struct Evaluator<'w> {
@@ -28,6 +28,7 @@ pub(crate) struct Evaluator<'w> {
     pub main_places: FxHashMap<SymbolId, SymbolId>,
     pub in_scope: Table<DeclRef<'w>, bool>,
     pub selections: Table<(FileRef<'w>, ExprId, bool), Rc<Selection<'w>>>,
+    pub trails: Table<(FileRef<'w>, ExprId), Trails>,
 }
 
 impl<'w> Evaluator<'w> {
@@ -46,6 +47,7 @@ impl<'w> Evaluator<'w> {
             main_places: FxHashMap::default(),
             in_scope: Table::default(),
             selections: Table::default(),
+            trails: Table::default(),
         }
     }
 

@@ -387,5 +387,6 @@ fn edge(from: DeclRef<'_>, kind: EdgeKind, to: DeclRef<'_>, certainty: Certainty
         arguments: None,
         is_exact: false,
         flaw: None,
+        rule: None,
     })
 }

@@ -176,6 +176,10 @@ impl Walk<'_> {
         self.exprs(type_parameters);
         self.exprs(bases);
         self.exprs(&[*value]);
+        // A rule may read a constant, such as the prefix of a route.
+        if let Expr::Text(text) = &facts[*value] {
+            self.add(text);
+        }
         if let Some(index) = symbol {
             self.symbol(&facts[*index]);
         }

@@ -11,6 +11,7 @@
 mod callees;
 mod calls;
 mod currying;
+mod derive;
 mod edges;
 mod evaluate;
 mod extended;
@@ -38,8 +39,9 @@ mod unwritten;
 mod wires;
 mod world;
 
-use rkg_graph::{DeclKind, Edge, Key, Wire};
+use rkg_graph::{DeclKind, Derived, Edge, Key, Wire};
 
+pub use derive::{Deriver, NewEdge, NewSymbol, Position, Trails};
 pub use interface::interface_hash;
 pub use nominal::{COPY, Hiding, Nominal, READ_ONLY, REFERENCE, Ranking, TEMPORARY, markers};
 pub use rules::{Located, Module, Rules, Semantics};
@@ -57,6 +59,7 @@ pub struct Resolution {
     pub edges: Vec<Edge>,
     /// In an order that the file alone decides.
     pub wires: Vec<Wire>,
+    pub derived: Derived,
     /// Sorted, without repeats. The edges hold until one of these keys, or the file, changes.
     pub reads: Vec<Key>,
 }
@@ -66,7 +69,12 @@ impl<'w> Resolver<'w> {
         Resolver { world }
     }
 
-    pub fn resolve(&self, file: &'w SourceFile) -> Resolution {
+    /// `derive` runs the rules about frameworks, once the file's own edges are known.
+    pub fn resolve(
+        &self,
+        file: &'w SourceFile,
+        derive: impl FnOnce(&mut Deriver<'w>),
+    ) -> Resolution {
         let mut evaluator = evaluate::Evaluator::new(self.world, FileRef(file));
         let mut edges = evaluator.site_edges();
         edges.extend(evaluator.override_edges());
@@ -74,11 +82,10 @@ impl<'w> Resolver<'w> {
         evaluator.lead_to_main_places(&mut edges);
         edges.sort_unstable();
         edges.dedup();
-        Resolution {
-            wires: evaluator.wires(&edges),
-            edges,
-            reads: evaluator.reader.into_keys(),
-        }
+        let wires = evaluator.wires(&edges);
+        let mut deriver = Deriver::new(evaluator, edges);
+        derive(&mut deriver);
+        deriver.finish(wires)
     }
 }
 

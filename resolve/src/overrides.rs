@@ -39,6 +39,7 @@ impl<'w> Evaluator<'w> {
                     arguments: None,
                     is_exact: false,
                     flaw: None,
+                    rule: None,
                 });
             }
         }

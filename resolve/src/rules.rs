@@ -17,6 +17,11 @@ pub trait Rules: Sync {
     /// The module that `path` means, written in the scope `from`.
     fn module<'w>(&self, reader: &mut Reader<'w>, from: ScopeRef<'w>, path: Name) -> Located<'w>;
 
+    /// What a library's users call a module or a name that the adapter spells so.
+    fn library_name<'a>(&self, spelling: &'a str) -> &'a str {
+        spelling.strip_suffix(".*").unwrap_or(spelling)
+    }
+
     /// More parts of `module`, which bind `name`. A package of many files is found this way, so
     /// that a lookup reads only the files that it needs.
     fn parts_binding<'w>(
@@ -164,6 +169,8 @@ pub struct Semantics {
     pub partial_types: bool,
     /// Whether a name may lead to a symbol whose [main place](Rules::main_place) is elsewhere.
     pub prototypes: bool,
+    /// The name of the file that says under which name the code around it is published.
+    pub manifest: Option<&'static str>,
     /// Present where overloads are inherited, and chosen by the declared types of the arguments.
     pub nominal: Option<Nominal>,
 }
@@ -191,6 +198,7 @@ impl Semantics {
         shadowing_imports: false,
         partial_types: false,
         prototypes: false,
+        manifest: None,
         nominal: None,
     };
 }

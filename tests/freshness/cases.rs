@@ -77,12 +77,14 @@ fn the_projects_hold_every_language_and_every_kind_of_fact() {
         target.is_some_and(|id| id.split("::").next() != row["path"].as_str())
     });
     let crossing = crossing.filter_map(|row| row["kind"].as_str());
-    assert_holds(&crossing.chain(["mentions"]).collect(), EdgeKind::ALL);
+    let up_to_rules = EdgeKind::ALL.iter().filter(|it| **it <= EdgeKind::PartOf);
+    let kinds: Vec<_> = up_to_rules.collect();
+    assert_holds(&crossing.chain(["mentions"]).collect(), &kinds);
 
     let counted = rows.iter().filter_map(|row| row["incoming"].as_u64());
     let stored = rows
         .iter()
-        .filter(|row| row["wiring"].is_null() && row["kind"] != "part_of");
+        .filter(|row| row["kind"] != "calls_back" && row["kind"] != "part_of");
     let targeted = stored.filter(|row| row["target"].is_string());
     assert_eq!(counted.sum::<u64>(), targeted.count() as u64);
     assert!(checkout.hits().lines().count() > 100);

@@ -84,7 +84,8 @@ fn an_older_extractors_index_is_rebuilt_though_no_file_has_changed() {
     let ids: Vec<_> = files.iter().map(|stored| stored.id).collect();
     let nothing = FileFacts::default;
     let content = || PackedContent::new("", &mut nothing(), "", &[]).unwrap();
-    let edges = || PackedEdges::new("".into(), &nothing(), &[], &[], &[]).unwrap();
+    let edges =
+        || PackedEdges::new("".into(), &nothing(), &Default::default(), &[], &[], &[]).unwrap();
     let mut older = Store::create(&project.database(), "older").unwrap();
     let contents = files.into_iter().map(|stored| (stored, content()));
     older.stage_files(contents.collect(), &[]).unwrap();

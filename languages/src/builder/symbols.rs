@@ -2,7 +2,7 @@
 
 use rkg_graph::{
     Arity, DeclId, Location, Name, Parameter, Problem, Span, SymbolFacts, SymbolIndex, SymbolKind,
-    Visibility,
+    Visibility, title_in_id,
 };
 use rustc_hash::FxHashMap;
 
@@ -258,15 +258,10 @@ impl Builder {
     }
 }
 
-/// A title is any text. It is quoted where it could be taken for a nested name or a line number.
 fn spelt_in_id(symbol: &SymbolFacts) -> Name {
-    let name = symbol.name;
-    let is_plain = name.starts_with(|first: char| first.is_alphabetic() || first == '_');
     match symbol.kind {
-        SymbolKind::Test | SymbolKind::Suite if !is_plain || name.contains('.') => {
-            Name::from(&format!("\"{}\"", name.replace('"', "\\\"")))
-        }
-        _ => name,
+        SymbolKind::Test | SymbolKind::Suite => title_in_id(symbol.name),
+        _ => symbol.name,
     }
 }
 

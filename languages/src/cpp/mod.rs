@@ -52,6 +52,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     grammar: |file_type| Some(grammar(file_type == C_SOURCE)),
     role,
     rules: &rules::CppRules,
+    frameworks: &crate::frameworks::NONE,
 };
 
 static C: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_c::LANGUAGE));

@@ -12,6 +12,7 @@ mod conditionals;
 mod creations;
 mod docs;
 mod expressions;
+mod frameworks;
 mod functions;
 mod members;
 mod namespaces;
@@ -39,6 +40,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     grammar: |file_type| (file_type == SOURCE).then(|| &*GRAMMAR),
     role,
     rules: &namespaces::CSharpRules,
+    frameworks: &frameworks::FRAMEWORKS,
 };
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| {

@@ -179,6 +179,17 @@ impl Rules for CSharpRules {
         &SEMANTICS
     }
 
+    /// A name has marks for an attribute and for its number of type parameters.
+    fn library_name<'a>(&self, spelling: &'a str) -> &'a str {
+        let name = match Request::parse(spelling) {
+            Request::Members { name, .. } | Request::Import { name, .. } => name,
+            Request::Root if spelling != "::" => spelling,
+            _ => "",
+        };
+        let end = name.find([']', '`']).unwrap_or(name.len());
+        name[..end].trim_start_matches('[')
+    }
+
     fn prelude(&self) -> &'static [SourceFile] {
         &PRELUDE
     }

@@ -23,6 +23,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     grammar: |_| None,
     role: |_| FileRole::Docs,
     rules: &NoModules,
+    frameworks: &crate::frameworks::NONE,
 };
 
 /// How a context pack opens. One that is saved in the repository must not feed the next.

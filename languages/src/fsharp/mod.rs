@@ -9,6 +9,7 @@ mod calls;
 mod computations;
 mod definitions;
 mod expressions;
+mod frameworks;
 mod members;
 mod modules;
 mod names;
@@ -40,6 +41,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     grammar: |file_type| (file_type != PROJECT).then(|| &*GRAMMAR),
     role,
     rules: &namespaces::FSharpRules,
+    frameworks: &frameworks::FRAMEWORKS,
 };
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::own(parser::parse));

@@ -7,6 +7,7 @@ mod calls;
 mod constraints;
 mod declarations;
 mod expressions;
+mod frameworks;
 mod imports;
 mod locals;
 mod manifests;
@@ -29,6 +30,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     grammar: |file_type| (file_type == SOURCE).then(|| &*GRAMMAR),
     role,
     rules: &modules::GoRules,
+    frameworks: &frameworks::FRAMEWORKS,
 };
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_go::LANGUAGE));

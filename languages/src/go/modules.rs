@@ -17,6 +17,7 @@ const SEMANTICS: Semantics = Semantics {
     embedding: true,
     implicit_interfaces: true,
     prelude_has_all_generics: true,
+    manifest: Some("go.mod"),
     ..Semantics::PLAIN
 };
 

@@ -7,6 +7,7 @@ pub(crate) mod accessors;
 mod calls;
 mod classes;
 mod expressions;
+mod frameworks;
 mod imports;
 pub(crate) mod junit;
 pub(crate) mod jvm;
@@ -31,6 +32,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     grammar: |file_type| (file_type == SOURCE).then(|| &*GRAMMAR),
     role: jvm::role,
     rules: &packages::JavaRules,
+    frameworks: &frameworks::FRAMEWORKS,
 };
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_java::LANGUAGE));

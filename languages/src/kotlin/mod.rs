@@ -9,6 +9,7 @@ mod classes;
 mod declarations;
 mod expressions;
 mod for_java;
+mod frameworks;
 mod functions;
 mod imports;
 mod lambdas;
@@ -36,6 +37,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     grammar: |_| Some(&*GRAMMAR),
     role: jvm::role,
     rules: &packages::KotlinRules,
+    frameworks: &frameworks::FRAMEWORKS,
 };
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_kotlin_sg::LANGUAGE));

@@ -33,6 +33,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     grammar: |_| Some(&GRAMMAR),
     role,
     rules: &modules::MojoRules,
+    frameworks: &crate::frameworks::NONE,
 };
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| {

@@ -82,6 +82,11 @@ pub(crate) fn extract(text: &str) -> FileFacts {
     docs::add_markdown_cells(facts, text, &script.cells)
 }
 
+/// The code cells as plain Python, each on its own lines.
+pub(crate) fn as_python(text: &str) -> String {
+    Script::of(text).python.join("\n")
+}
+
 /// The tokens of the Python, and one for each line that IPython reads in its own way.
 pub(crate) fn tokens(text: &str) -> Option<Vec<Token>> {
     let script = Script::of(text);

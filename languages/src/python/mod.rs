@@ -5,6 +5,7 @@ mod calls;
 mod declarations;
 mod dialect;
 mod expressions;
+mod frameworks;
 mod imports;
 mod modules;
 mod parameters;
@@ -39,6 +40,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     grammar: |file_type| [SOURCE, TESTS].contains(&file_type).then(|| &*GRAMMAR),
     role,
     rules: &rules::PythonRules,
+    frameworks: &frameworks::FRAMEWORKS,
 };
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| {

@@ -17,6 +17,14 @@ pub(super) fn read(text: &str) -> Result<Manifest, toml::de::Error> {
     ];
     let document: toml::Table = text.parse()?;
     let mut manifest = Manifest::default();
+    let document = toml::Value::Table(document);
+    let names = [&["project", "name"][..], &["tool", "poetry", "name"]];
+    let name = names
+        .iter()
+        .flat_map(|keys| strings_at(&document, keys))
+        .next();
+    // A project is by convention imported under its own name.
+    manifest.package = name.map(|name| name.to_lowercase().replace(['-', '.'], "_"));
     for keys in SETTINGS {
         for root in document
             .get("tool")

@@ -17,6 +17,7 @@ const SEMANTICS: Semantics = Semantics {
     string_type: Some("str"),
     tuple_type: Some("tuple"),
     dynamic_members: true,
+    manifest: Some("pyproject.toml"),
     ..Semantics::PLAIN
 };
 

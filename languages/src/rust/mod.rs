@@ -7,6 +7,7 @@ mod attributes;
 mod calls;
 mod cargo;
 mod expressions;
+mod frameworks;
 mod functions;
 mod impls;
 mod imports;
@@ -37,6 +38,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     grammar: |file_type| (file_type == SOURCE).then(|| &*GRAMMAR),
     role,
     rules: &modules::RustRules,
+    frameworks: &frameworks::FRAMEWORKS,
 };
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_rust::LANGUAGE));

@@ -19,6 +19,7 @@ const SEMANTICS: Semantics = Semantics {
     extensions: true,
     lends_members: true,
     factories: &["new", "default", "from", "with_capacity"],
+    manifest: Some("Cargo.toml"),
     ..Semantics::PLAIN
 };
 
@@ -72,6 +73,13 @@ impl Rules for RustRules {
             None => None,
         };
         located(scope)
+    }
+
+    fn library_name<'a>(&self, path: &'a str) -> &'a str {
+        match Route::parse(path) {
+            Some(Route::Extern(name)) => name,
+            _ => path,
+        }
     }
 
     fn global<'w>(&self, reader: &mut Reader<'w>, from: FileRef<'w>, name: Name) -> Located<'w> {

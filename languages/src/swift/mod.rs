@@ -7,6 +7,7 @@
 mod calls;
 mod closures;
 mod declarations;
+mod frameworks;
 mod functions;
 mod imports;
 mod manifests;
@@ -38,6 +39,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     grammar: |file_type| (file_type == SOURCE).then(|| &*GRAMMAR),
     role,
     rules: &modules::SwiftRules,
+    frameworks: &frameworks::FRAMEWORKS,
 };
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_swift::LANGUAGE));

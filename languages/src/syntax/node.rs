@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use rkg_graph::{Name, Span};
+use rkg_resolve::Position;
 use rustc_hash::FxBuildHasher;
 
 use super::{Entry, Tree};
@@ -52,6 +53,29 @@ impl<'t> Node<'t> {
 
     pub fn column(self) -> u32 {
         self.entry().column
+    }
+
+    pub fn position(self) -> Position {
+        (self.line(), self.column())
+    }
+
+    /// Where its last token starts.
+    pub fn last_position(self) -> Position {
+        self.at(self.entry().after - 1).position()
+    }
+
+    /// The innermost node below this one that starts at a position.
+    pub fn starting_at(self, position: Position) -> Option<Node<'t>> {
+        let below = &self.tree.nodes[self.index as usize..self.entry().after as usize];
+        let after = below.partition_point(|it| (it.start_line, it.column) <= position);
+        let found = self.at(self.index + after.checked_sub(1)? as u32);
+        (found.position() == position).then_some(found)
+    }
+
+    /// The nodes around this one, nearest first.
+    #[allow(dead_code)]
+    pub fn ancestors(self) -> impl Iterator<Item = Node<'t>> {
+        std::iter::successors(self.parent(), |node| node.parent())
     }
 
     pub fn span(self) -> Span {

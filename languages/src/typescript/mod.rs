@@ -10,6 +10,7 @@ mod commonjs;
 mod control;
 mod definitions;
 mod expressions;
+mod frameworks;
 mod functions;
 mod holders;
 mod imports;
@@ -36,6 +37,7 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     grammar,
     role,
     rules: &modules::TypeScriptRules,
+    frameworks: &frameworks::FRAMEWORKS,
 };
 
 static WITHOUT_JSX: LazyGrammar =

@@ -24,6 +24,7 @@ const SEMANTICS: Semantics = Semantics {
     function_type: Some("Callable"),
     dynamic_members: true,
     open_globals: true,
+    manifest: Some("package.json"),
     ..Semantics::PLAIN
 };
 

@@ -72,6 +72,16 @@ pub(crate) fn verb(kind: EdgeKind, certainty: Certainty) -> &'static str {
         EdgeKind::CallsImplicitly => ("implicitly calls", "may implicitly call"),
         EdgeKind::CallsBack => ("calls back", "may call back"),
         EdgeKind::PartOf => ("is part of", "may be part of"),
+        EdgeKind::HandledBy => ("is handled by", "may be handled by"),
+        EdgeKind::MountedOn => ("is mounted on", "may be mounted on"),
+        EdgeKind::Mounts => ("mounts", "may mount"),
+        EdgeKind::DependsOn => ("depends on", "may depend on"),
+        EdgeKind::ValidatedBy => ("is validated by", "may be validated by"),
+        EdgeKind::Step => ("has the step", "may have the step"),
+        EdgeKind::Spawns => ("spawns", "may spawn"),
+        EdgeKind::Sends => ("sends to", "may send to"),
+        EdgeKind::Receives => ("receives from", "may receive from"),
+        EdgeKind::GeneratedFrom => ("is generated from", "may be generated from"),
     };
     if certainty == Certainty::Possible {
         unsure
@@ -97,6 +107,16 @@ pub(crate) fn passive(kind: EdgeKind) -> &'static str {
         EdgeKind::CallsImplicitly => "implicitly called by",
         EdgeKind::CallsBack => "called back by",
         EdgeKind::PartOf => "also declared as",
+        EdgeKind::HandledBy => "handles",
+        EdgeKind::MountedOn => "holds",
+        EdgeKind::Mounts => "mounted by",
+        EdgeKind::DependsOn => "needed by",
+        EdgeKind::ValidatedBy => "validates",
+        EdgeKind::Step => "step of",
+        EdgeKind::Spawns => "spawned by",
+        EdgeKind::Sends => "sent to by",
+        EdgeKind::Receives => "received from by",
+        EdgeKind::GeneratedFrom => "source of",
     }
 }
 
@@ -227,6 +247,15 @@ impl Document {
             self.push(Block::List(page.items.iter().map(row).collect()));
         }
         self.note_cut(page);
+    }
+
+    /// Says how many rows of a listing are in tests, which were not asked for.
+    #[allow(dead_code)]
+    pub(crate) fn note_in_tests(&mut self, count: usize) {
+        if count > 0 {
+            let note = format!("{} more in tests: add --tests.", number(count));
+            self.push(Block::Note(Line::new().faint(note)));
+        }
     }
 
     /// Says how much of a list is shown, and how to get the rest.

@@ -145,13 +145,14 @@ impl View {
                 continue;
             };
             // A test's stand-in is run by the tests that build it, not by all that reach its base.
-            let is_dispatched = hop.via.is_some() || hop.is_possible() || hop.wiring.is_some();
+            let is_callback = hop.kind == EdgeKind::CallsBack;
+            let is_dispatched = hop.via.is_some() || hop.is_possible() || is_callback;
             if is_dispatched && is_stand_in && (is_local || from.role != FileRole::Test) {
                 continue;
             }
             // Nor do a framework's tests run what another package registers with it.
             let package = |one: &Declared| self.project_of(one.id.path.as_str(), MANIFESTS);
-            if hop.wiring.is_some() && package(from) != package(symbol) {
+            if is_callback && package(from) != package(symbol) {
                 continue;
             }
             let Some(mut cost) = cost_of_use(hop.kind, from, symbol) else {

@@ -129,6 +129,7 @@ fn symbol(symbol: &Declared, incoming: u32) -> Value {
         "arity": symbol.member_arity,
         "role": symbol.role,
         "incoming": incoming,
+        "labels": symbol.labels,
     })
 }
 

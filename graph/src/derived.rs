@@ -1,0 +1,62 @@
+//! What rules about frameworks add to a file once its names are resolved.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{SymbolFacts, SymbolIndex, vocabulary};
+
+/// It may change when another file does, so it is stored with the file's edges.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Derived {
+    /// Their [indexes](SymbolIndex) go on from those of the file's declared symbols.
+    pub symbols: Vec<SymbolFacts>,
+    /// Each with its symbol, declared or derived, in the order that the rules gave them.
+    pub labels: Vec<(SymbolIndex, Label)>,
+}
+
+impl Derived {
+    pub fn is_empty(&self) -> bool {
+        self.symbols.is_empty() && self.labels.is_empty()
+    }
+}
+
+/// One thing that a rule knows about a symbol. A symbol may have several of a kind.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Label {
+    pub kind: LabelKind,
+    pub value: String,
+    /// Where it is written.
+    pub line: u32,
+}
+
+vocabulary! {
+    /// Those up to `Generated` put a symbol in a listing, and their value names the framework.
+    LabelKind {
+        Route = "route",
+        Command = "command",
+        Model = "model",
+        Pipeline = "pipeline",
+        Package = "package",
+        Spawn = "spawn",
+        Channel = "channel",
+        Select = "select",
+        Safety = "safety",
+        Component = "component",
+        Resource = "resource",
+        View = "view",
+        Generated = "generated",
+
+        /// What it adds to the path of a route or the words of a command.
+        Segment = "segment",
+        /// On a mount whose segment stands in place of that of what it mounts.
+        Replaces = "replaces",
+        /// Of HTTP, in capitals.
+        Method = "method",
+        /// As written.
+        Type = "type",
+        /// As written.
+        Default = "default",
+        /// What a field is called once it is serialised.
+        WireName = "wire_name",
+        Version = "version",
+    }
+}

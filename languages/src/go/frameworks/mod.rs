@@ -1,0 +1,9 @@
+//! The rules about the frameworks of Go.
+
+use crate::frameworks::Frameworks;
+use crate::syntax::Tree;
+
+pub(super) static FRAMEWORKS: Frameworks = Frameworks {
+    parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
+    rules: &[],
+};

@@ -1,0 +1,11 @@
+//! The rules about the frameworks of Kotlin.
+
+use crate::frameworks::Frameworks;
+use crate::syntax::Tree;
+
+pub(super) static FRAMEWORKS: Frameworks = Frameworks {
+    parse: |_, text| {
+        Tree::parse_repaired(&super::GRAMMAR, text, &super::repair::repaired(text)).ok()
+    },
+    rules: &[],
+};

@@ -1,0 +1,8 @@
+//! The rules about the frameworks of TypeScript and JavaScript.
+
+use crate::frameworks::Frameworks;
+
+pub(super) static FRAMEWORKS: Frameworks = Frameworks {
+    parse: |file_type, text| super::repair::parse(super::grammar(file_type)?, text).ok(),
+    rules: &[],
+};

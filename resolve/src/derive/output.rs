@@ -1,0 +1,148 @@
+//! What a rule adds to a file: symbols, labels on symbols, and edges.
+
+use std::cmp::Reverse;
+
+use rkg_graph::{
+    Certainty, Edge, EdgeKind, Label, LabelKind, Location, Name, Span, SymbolFacts, SymbolId,
+    SymbolIndex, SymbolKind, Visibility, title_in_id,
+};
+
+use super::{Deriver, Position};
+
+/// The most bytes of a name, a signature or a label.
+const MAX_TEXT: usize = 300;
+
+pub struct NewSymbol<'a> {
+    pub kind: SymbolKind,
+    /// Any text. A second of one name in one parent gains an ordinal in its id.
+    pub name: &'a str,
+    pub parent: SymbolIndex,
+    pub span: Span,
+    pub signature: &'a str,
+}
+
+#[derive(Clone, Copy)]
+pub struct NewEdge<'a> {
+    pub kind: EdgeKind,
+    pub from: SymbolIndex,
+    /// Without one, the edge leaves the repository, or is joined by its name when it is asked for.
+    pub target: Option<SymbolId>,
+    /// As written at the site.
+    pub name: &'a str,
+    pub at: Position,
+    pub rule: Name,
+}
+
+pub(super) struct Adoption {
+    by: SymbolIndex,
+    first: Position,
+    last: Position,
+}
+
+impl Deriver<'_> {
+    pub fn add_symbol(&mut self, new: NewSymbol<'_>) -> SymbolIndex {
+        let name = Name::from(&on_one_line(new.name));
+        let parent = self.symbol(new.parent);
+        let test_only = parent.test_only;
+        let qualified = match parent.qualified.as_str() {
+            "" => title_in_id(name),
+            outer => Name::from(&format!("{outer}.{}", title_in_id(name))),
+        };
+        let location = Location {
+            span: new.span,
+            name_line: new.span.start_line,
+            header_end_line: new.span.start_line,
+        };
+        let symbol = SymbolFacts {
+            name,
+            qualified: self.unique(qualified),
+            kind: new.kind,
+            parent: Some(new.parent),
+            locations: vec![location],
+            signature: on_one_line(new.signature),
+            doc: None,
+            visibility: Visibility::Public,
+            member_arity: None,
+            test_only,
+            is_only_declared: false,
+        };
+        self.derived.symbols.push(symbol);
+        SymbolIndex((self.file().facts.symbols.len() + self.derived.symbols.len() - 1) as u32)
+    }
+
+    fn unique(&mut self, mut qualified: Name) -> Name {
+        if self.taken.is_empty() {
+            let declared = &self.file().facts().symbols;
+            self.taken = declared.iter().map(|it| (it.qualified, 1)).collect();
+        }
+        while let Some(count) = self.taken.get_mut(&qualified) {
+            *count += 1;
+            qualified = Name::from(&format!("{qualified}#{count}"));
+        }
+        self.taken.insert(qualified, 1);
+        qualified
+    }
+
+    pub fn add_label(&mut self, symbol: SymbolIndex, kind: LabelKind, value: &str, line: u32) {
+        let value = on_one_line(value);
+        let label = Label { kind, value, line };
+        self.derived.labels.push((symbol, label));
+    }
+
+    pub fn add_edge(&mut self, new: NewEdge<'_>) {
+        self.added.push(Edge {
+            line: new.at.0,
+            column: new.at.1,
+            kind: new.kind,
+            from: new.from,
+            name: Name::from(&on_one_line(new.name)),
+            certainty: Certainty::Heuristic,
+            target: new.target,
+            arguments: None,
+            is_exact: true,
+            flaw: None,
+            rule: Some(new.rule),
+        });
+    }
+
+    /// Makes a derived symbol the user of what its parent uses from `first` to `last`: a route of
+    /// what its inline handler calls. A test keeps its uses, as they say what it tests.
+    pub fn adopt(&mut self, by: SymbolIndex, first: Position, last: Position) {
+        let parent = self.symbol(by).parent.map(|parent| self.symbol(parent));
+        if !parent.is_some_and(|it| matches!(it.kind, SymbolKind::Test | SymbolKind::Fixture)) {
+            self.adoptions.push(Adoption { by, first, last });
+        }
+    }
+
+    pub(super) fn apply_adoptions(&mut self) {
+        let mut adoptions = std::mem::take(&mut self.adoptions);
+        // Of two that nest, the inner one comes first, and takes its edges from their parent.
+        adoptions.sort_by_key(|adoption| (adoption.last, Reverse(adoption.first)));
+        for Adoption { by, first, last } in adoptions {
+            let parent = self.symbol(by).parent;
+            let start = self
+                .edges
+                .partition_point(|it| (it.line, it.column) < first);
+            let rest = self.edges[start..].iter_mut();
+            for edge in rest.take_while(|edge| (edge.line, edge.column) <= last) {
+                if Some(edge.from) == parent {
+                    edge.from = by;
+                }
+            }
+        }
+    }
+}
+
+fn on_one_line(text: &str) -> String {
+    let mut line = String::new();
+    for word in text.split_whitespace() {
+        line.extend((!line.is_empty()).then_some(' '));
+        line.push_str(&word[..word.floor_char_boundary(MAX_TEXT + 1)]);
+        if line.len() > MAX_TEXT {
+            line.truncate(line.floor_char_boundary(MAX_TEXT));
+            line.push('…');
+            break;
+        }
+    }
+    line
+}
