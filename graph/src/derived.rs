@@ -19,6 +19,16 @@ impl Derived {
     }
 }
 
+/// The path of a route with these segments: one slash before each, and the last one's own end.
+pub fn join_route<'a>(segments: impl IntoIterator<Item = &'a str>) -> String {
+    let mut path = String::from("/");
+    for segment in segments.into_iter().filter(|it| !it.is_empty()) {
+        path.extend((!path.ends_with('/')).then_some('/'));
+        path.push_str(segment.trim_start_matches('/'));
+    }
+    path
+}
+
 /// One thing that a rule knows about a symbol. A symbol may have several of a kind.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Label {
@@ -49,8 +59,16 @@ vocabulary! {
         Segment = "segment",
         /// On a mount whose segment stands in place of that of what it mounts.
         Replaces = "replaces",
+        /// On what is mounted on a function: which of its parameters is the router, from 0.
+        FromParameter = "from_parameter",
+        /// On a mount of a function: which of its parameters it gives the router to.
+        ToParameter = "to_parameter",
         /// Of HTTP, in capitals.
         Method = "method",
+        /// The type of a route's body, as written.
+        Request = "request",
+        /// The type of a route's answer, as written.
+        Response = "response",
         /// As written.
         Type = "type",
         /// As written.
