@@ -5,6 +5,7 @@
 //! for that only if one of its names leads to the rule's framework.
 
 mod scene;
+mod written;
 
 use std::cell::LazyCell;
 
@@ -15,6 +16,7 @@ use rustc_hash::FxHashSet;
 use crate::syntax::Tree;
 use crate::{FileType, notebook};
 pub use scene::{Call, Scene};
+pub use written::{Annotation, Arguments, WrittenArgument, WrittenCall};
 
 /// Those of one language.
 pub struct Frameworks {

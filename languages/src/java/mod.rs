@@ -7,7 +7,7 @@ pub(crate) mod accessors;
 mod calls;
 mod classes;
 mod expressions;
-mod frameworks;
+pub(crate) mod frameworks;
 mod imports;
 pub(crate) mod junit;
 pub(crate) mod jvm;

@@ -1,5 +1,7 @@
 //! The rules about the frameworks of Java.
 
+pub(crate) mod syntax;
+
 use crate::frameworks::Frameworks;
 use crate::syntax::Tree;
 
