@@ -14,18 +14,34 @@ use crate::symbol::Declared;
 const MAX_VISITS: usize = 500;
 const MAX_DEPTH: usize = 32;
 
+/// One chain of holders and mounts that leads to a symbol.
+pub(crate) struct Way<'v> {
+    /// Outermost first.
+    pub segments: Vec<&'v str>,
+    /// Outermost first, and the symbol itself last. Not each has a segment.
+    pub symbols: Vec<&'v Declared>,
+}
+
 impl View {
-    /// The segments of each way to a symbol, outermost first. There is at least one way.
-    pub(crate) fn nestings<'v>(&'v self, symbol: &'v Declared) -> Result<Vec<Vec<&'v str>>> {
+    /// The ways to a symbol, sorted by their segments. There is at least one.
+    pub(crate) fn ways<'v>(&'v self, symbol: &'v Declared) -> Result<Vec<Way<'v>>> {
         let mut walk = Walk {
             view: self,
             open: Vec::new(),
             visits: 0,
         };
-        let mut ways = walk.ways_to(symbol)?;
-        ways.sort();
-        ways.dedup();
+        let mut ways = walk.ways_to(symbol, None)?;
+        let ids = |way: &Way<'_>| Vec::from_iter(way.symbols.iter().map(|symbol| symbol.id));
+        ways.sort_by_cached_key(|way| (way.segments.clone(), ids(way)));
         Ok(ways)
+    }
+
+    /// The segments of the [ways](View::ways) to a symbol, each sequence once.
+    pub(crate) fn nestings<'v>(&'v self, symbol: &'v Declared) -> Result<Vec<Vec<&'v str>>> {
+        let ways = self.ways(symbol)?.into_iter();
+        let mut nestings: Vec<_> = ways.map(|way| way.segments).collect();
+        nestings.dedup();
+        Ok(nestings)
     }
 }
 
@@ -36,37 +52,56 @@ struct Walk<'v> {
 }
 
 impl<'v> Walk<'v> {
-    fn ways_to(&mut self, symbol: &'v Declared) -> Result<Vec<Vec<&'v str>>> {
-        let snapshot = &self.view.snapshot;
-        let mut outer = snapshot.edges_from(symbol.id)?;
-        outer.retain(|edge| edge.kind == EdgeKind::MountedOn);
-        let mut mounts = snapshot.edges_into(symbol.id)?;
-        mounts.retain(|edge| edge.kind == EdgeKind::Mounts);
-        let outer = outer.iter().filter_map(|edge| edge.target);
-
+    /// `parameter` says which of a function's routers is meant.
+    fn ways_to(&mut self, symbol: &'v Declared, parameter: Option<&str>) -> Result<Vec<Way<'v>>> {
         let own = symbol.label(LabelKind::Segment);
         let mut ways = Vec::new();
         self.open.push(symbol.id);
-        for id in outer.chain(mounts.iter().map(|edge| edge.from)) {
+        for id in self.holders_of(symbol)? {
             self.visits += 1;
             let is_too_far = self.visits > MAX_VISITS || self.open.len() > MAX_DEPTH;
-            let Some(holder) = snapshot.symbol(id)?.filter(|_| !is_too_far) else {
+            let Some(holder) = self.view.snapshot.symbol(id)?.filter(|_| !is_too_far) else {
                 continue;
             };
             // A test that mounts a router elsewhere does not move it.
             if self.open.contains(&id) || holder.role > symbol.role && holder.is_derived {
                 continue;
             }
+            let given = parameter.zip(holder.label(LabelKind::ToParameter));
+            if given.is_some_and(|(wanted, given)| wanted != given) {
+                continue;
+            }
             let own = own.filter(|_| holder.label(LabelKind::Replaces).is_none());
-            for mut way in self.ways_to(holder)? {
-                way.extend(own);
+            for mut way in self.ways_to(holder, symbol.label(LabelKind::FromParameter))? {
+                way.segments.extend(own);
+                way.symbols.push(symbol);
                 ways.push(way);
             }
         }
         self.open.pop();
         if ways.is_empty() {
-            ways.push(Vec::from_iter(own));
+            ways.push(Way {
+                segments: Vec::from_iter(own),
+                symbols: vec![symbol],
+            });
         }
         Ok(ways)
+    }
+
+    /// A router that is given to an interface's method reaches those that implement it.
+    fn holders_of(&self, symbol: &Declared) -> Result<Vec<SymbolId>> {
+        let snapshot = &self.view.snapshot;
+        let mut holders = Vec::new();
+        let mut mounts = snapshot.edges_into(symbol.id)?;
+        for edge in snapshot.edges_from(symbol.id)? {
+            match (edge.kind, edge.target) {
+                (EdgeKind::MountedOn, Some(holder)) => holders.push(holder),
+                (EdgeKind::Overrides, Some(base)) => mounts.extend(snapshot.edges_into(base)?),
+                _ => {}
+            }
+        }
+        mounts.retain(|edge| edge.kind == EdgeKind::Mounts);
+        holders.extend(mounts.iter().map(|edge| edge.from));
+        Ok(holders)
     }
 }

@@ -1,5 +1,8 @@
 //! The rules about the frameworks of Python.
 
+#[allow(dead_code)]
+mod syntax;
+
 use crate::frameworks::Frameworks;
 use crate::syntax::Tree;
 
