@@ -1,5 +1,7 @@
 //! What rules about frameworks add, through the built binary.
 
+mod generated;
+
 use serde_json::json;
 
 use crate::support::{Mcp, Scratch};

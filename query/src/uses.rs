@@ -321,7 +321,7 @@ impl View {
         let hops = strongest_per(hops, |hop| (hop.path, hop.line));
         let mut users = self.neighbours(hops, |hop| hop.from, filter)?;
         users.sort_by_key(|(hop, user)| {
-            let rank = (hop.certainty, user.role, hop.via.is_some());
+            let rank = (standing(hop.certainty, user.role), hop.via.is_some());
             (rank, hop.remoteness(), hop.path, hop.line)
         });
         Ok(users)
@@ -367,6 +367,12 @@ impl View {
             })
         })
     }
+}
+
+/// Orders the users of a symbol. Generated code comes after all else that surely is one.
+pub(crate) fn standing(certainty: Certainty, role: FileRole) -> impl Ord + use<> {
+    let is_possible = certainty == Certainty::Possible;
+    (is_possible, role == FileRole::Generated, certainty, role)
 }
 
 /// Keeps the most telling hop of each group.

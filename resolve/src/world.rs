@@ -117,6 +117,11 @@ impl<'w> FileRef<'w> {
         self.path.starts_with(PRELUDE_ROOT)
     }
 
+    /// What an edge to a declaration holds. Nothing in a prelude has one.
+    pub fn target(self, id: DeclId) -> Option<SymbolId> {
+        self.decl(id).target()
+    }
+
     pub(crate) fn decl(self, id: DeclId) -> DeclRef<'w> {
         DeclRef { file: self, id }
     }

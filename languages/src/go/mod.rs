@@ -67,8 +67,6 @@ fn file_type(name: &str) -> Option<FileType> {
 fn role(name: &str) -> FileRole {
     if is_test(name) {
         FileRole::Test
-    } else if name.ends_with(".pb.go") {
-        FileRole::Generated
     } else {
         FileRole::Source
     }

@@ -101,9 +101,11 @@ pub(crate) fn doc_text(comment: Node<'_>) -> Option<String> {
     clean_doc(lines.map(|line| line.trim_start().strip_prefix('*').unwrap_or(line)))
 }
 
-/// By the endings that Maven runs as tests.
+/// Tests are known by the endings that Maven runs.
 pub(crate) fn role(name: &str) -> FileRole {
-    if crate::paths::stem_ends_with(name, &["Test", "Tests", "TestCase"]) {
+    if super::generated::is_named_so(crate::paths::stem(name)) {
+        FileRole::Generated
+    } else if crate::paths::stem_ends_with(name, &["Test", "Tests", "TestCase"]) {
         FileRole::Test
     } else {
         FileRole::Source

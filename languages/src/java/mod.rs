@@ -8,6 +8,7 @@ mod calls;
 mod classes;
 mod expressions;
 pub(crate) mod frameworks;
+pub(crate) mod generated;
 mod imports;
 pub(crate) mod junit;
 pub(crate) mod jvm;
@@ -56,6 +57,7 @@ fn extract(_: FileType, text: &str) -> FileFacts {
         };
         walker.header(root);
         walker.statements(root);
+        walker.b.facts.generated = generated::is_annotated_so(&walker.b.facts);
         walker.b
     })
 }

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use rkg_graph::{Expr, FileFacts, Key, Language, Name, ScopeId};
+use rkg_graph::{DeclId, Expr, FileFacts, Key, Language, Name, ScopeId, Space};
 use rkg_resolve::{
     FileRef, Located, Module, Nominal, Ranking, Reader, Rules, ScopeRef, Semantics, SourceFile,
 };
@@ -182,6 +182,32 @@ fn declared_package(facts: &FileFacts) -> Option<Name> {
         Expr::Module { path, .. } => Some(path),
         _ => None,
     }
+}
+
+/// What a type itself declares in a space.
+pub(crate) fn members_of(
+    file: FileRef<'_>,
+    class: DeclId,
+    space: Space,
+) -> impl Iterator<Item = DeclId> {
+    let facts = file.facts();
+    let scope = facts[class].members.into_iter();
+    let bindings = scope.flat_map(move |scope| &facts[scope].bindings);
+    bindings.filter_map(move |binding| match facts[binding.value] {
+        Expr::Decl(decl) if binding.space.meets(space) => Some(decl),
+        _ => None,
+    })
+}
+
+/// The type that these names lead to from `outer`, each inside the one before.
+pub(crate) fn nested_type<'a>(
+    file: FileRef<'_>,
+    outer: DeclId,
+    mut names: impl Iterator<Item = &'a str>,
+) -> Option<DeclId> {
+    names.try_fold(outer, |outer, name| {
+        members_of(file, outer, Space::TYPE).find(|decl| file.facts()[*decl].name == name)
+    })
 }
 
 pub(crate) fn is_ours(reader: &mut Reader<'_>, package: &str) -> bool {

@@ -25,7 +25,7 @@ use rkg_graph::{DeclId, Exposure, Expr, ExprId, FileFacts, Language, Name, Param
 use rustc_hash::FxHashSet;
 
 use crate::builder::{self, Builder, Place};
-use crate::java::jvm;
+use crate::java::{generated, jvm};
 use crate::spelling::without_backticks as name_of;
 use crate::syntax::{Grammar, LazyGrammar, Node, Tree};
 use crate::{Adapter, FileType};
@@ -85,6 +85,7 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
         if file_type == SOURCE {
             walker.join_overloads();
         }
+        walker.b.facts.generated = generated::is_annotated_so(&walker.b.facts);
         walker.b
     })
 }

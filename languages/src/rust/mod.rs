@@ -6,6 +6,7 @@
 mod attributes;
 mod calls;
 mod cargo;
+pub(crate) mod derives;
 mod expressions;
 mod frameworks;
 mod functions;

@@ -13,7 +13,7 @@ use crate::render::document::Line;
 use crate::render::wording::{passive, through, verb};
 use crate::source::Source;
 use crate::symbol::Declared;
-use crate::uses::{Edge, strongest_per};
+use crate::uses::{Edge, standing, strongest_per};
 use crate::view::{is_member, module_of};
 use crate::wholes::Whole;
 use crate::{Hop, View};
@@ -252,7 +252,9 @@ impl View {
                 let rank = first + stride * *turn;
                 *turn += usize::from(seen.insert(sighting.id));
                 let is_possible = sighting.certainty == Certainty::Possible;
-                ranked.push(((is_possible, rank), sighting));
+                let is_generated = sighting.role == Role::Caller
+                    && self.declared(sighting.id)?.role == FileRole::Generated;
+                ranked.push(((is_possible, is_generated, rank), sighting));
             }
         }
         ranked.sort_by_key(|(rank, _)| *rank);
@@ -284,8 +286,7 @@ impl View {
                 hop.remoteness(),
             );
             (
-                hop.certainty,
-                user.role,
+                standing(hop.certainty, user.role),
                 closeness,
                 !is_namesake,
                 hop.path,
@@ -294,7 +295,13 @@ impl View {
         });
         let sighting = |(hop, user, _): (Hop, &Declared, bool)| {
             let is_test = user.role == FileRole::Test;
-            let reason = Line::new().plain(if is_test { "test code that " } else { "" });
+            let reason = Line::new().plain(match user.role {
+                FileRole::Test => "test code that ",
+                FileRole::Generated if hop.kind != EdgeKind::GeneratedFrom => {
+                    "generated code that "
+                }
+                _ => "",
+            });
             let reason = reason.plain(verb(hop.kind, hop.certainty)).plain(" ");
             let reason = reason.symbol(hop.to).then(through(&hop));
             Sighting {

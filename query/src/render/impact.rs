@@ -2,7 +2,9 @@
 
 use super::Answer;
 use super::document::{Block, Document, Line};
-use super::wording::{breakdown, counted, doubt, heading, number, passive, plural, through, verb};
+use super::wording::{
+    breakdown, counted, doubt, generated, heading, number, passive, plural, through, verb,
+};
 use crate::{CochangedFile, Coverage, DocSection, Hop, Impact, RankedTest, Reach, Reached};
 
 /// How many rows are shown of a list that has a command of its own.
@@ -11,6 +13,13 @@ const BRIEF: usize = 5;
 impl Answer for Impact {
     fn write(&self, document: &mut Document) {
         document.push(Block::Heading(heading(&self.symbol)));
+        if !self.derives.is_empty() {
+            let derives = self.derives.iter().map(|name| Line::new().code(name));
+            let line = Line::new()
+                .plain("Derives ")
+                .then(Line::join(derives, ", "));
+            document.push(Block::Paragraph(line.plain(".")));
+        }
         write_reach(document, &self.dependents, "dependent", self.depth);
         document.list(&self.dependents.symbols, dependent_row);
         self.write_tests(document);
@@ -133,6 +142,13 @@ fn write_reach(document: &mut Document, reach: &Reach, noun: &str, depth: u32) {
     document.push(Block::Caption(Line::new().plain(summary)));
 }
 
+fn caveats(reached: &Reached) -> Line {
+    Line::join(
+        [doubt(reached.certainty), generated(reached.symbol.role)],
+        " ",
+    )
+}
+
 /// A dependent at the site where it depends: `send mail.py:8 calls render → Cart.total`.
 fn dependent_row(reached: &Reached) -> Vec<Line> {
     let Some(first) = reached.hops.first() else {
@@ -144,7 +160,7 @@ fn dependent_row(reached: &Reached) -> Vec<Line> {
     vec![
         Line::new().symbol(reached.symbol.id),
         Line::new().place(first.path, first.line),
-        doubt(reached.certainty),
+        caveats(reached),
         action.plain(" ").then(way),
     ]
 }
@@ -159,7 +175,7 @@ fn dependency_row(reached: &Reached) -> Vec<Line> {
     vec![
         Line::new().symbol(reached.symbol.id),
         Line::new().place(reached.symbol.path, reached.symbol.line),
-        doubt(reached.certainty),
+        caveats(reached),
         Line::new().faint(passive(first.kind)).plain(" ").then(way),
     ]
 }

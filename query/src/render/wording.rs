@@ -1,6 +1,6 @@
 //! The phrases that several answers share.
 
-use rkg_graph::{Certainty, EdgeKind, Name, SymbolId, Wiring};
+use rkg_graph::{Certainty, EdgeKind, FileRole, Name, SymbolId, Wiring};
 
 use super::document::{Block, Document, Line};
 use crate::source::shorten;
@@ -150,6 +150,14 @@ pub(crate) fn doubt(certainty: Certainty) -> Line {
     }
 }
 
+/// The marker of generated code, or nothing.
+pub(crate) fn generated(role: FileRole) -> Line {
+    match role {
+        FileRole::Generated => Line::new().faint(role),
+        _ => Line::new(),
+    }
+}
+
 /// How a use differs from a plain, certain call.
 pub(crate) fn remarks(link: &Link) -> Line {
     let kind = match link.kind {
@@ -167,6 +175,7 @@ pub(crate) fn remarks(link: &Link) -> Line {
     let via = link.via.map(|id| Line::new().faint("via ").symbol(id));
     let parts = [
         doubt(link.certainty),
+        generated(link.symbol.role),
         Line::new().faint(kind),
         via.unwrap_or_default(),
         wired(link.wiring),
@@ -180,8 +189,15 @@ pub(crate) fn heading(symbol: &Symbol) -> Line {
         return Line::new().path(symbol.path).naming([symbol.id]);
     }
     let name = Line::new().symbol(symbol.id).plain(" ");
-    let kind = name.faint(symbol.kind).plain(" ");
-    kind.then(places(symbol))
+    name.then(kind_of(symbol)).plain(" ").then(places(symbol))
+}
+
+/// `class`, or `generated class`.
+fn kind_of(symbol: &Symbol) -> Line {
+    Line::join(
+        [generated(symbol.role), Line::new().faint(symbol.kind)],
+        " ",
+    )
 }
 
 /// `cart.c:37, also cart.h:9`, or just the first of these.
@@ -204,7 +220,7 @@ fn places(symbol: &Symbol) -> Line {
 pub(crate) fn symbol_row(symbol: &Symbol) -> Vec<Line> {
     vec![
         Line::new().symbol(symbol.id),
-        Line::new().faint(symbol.kind),
+        kind_of(symbol),
         places(symbol),
         Line::new().code(shorten(&symbol.signature)),
     ]

@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, ensure};
-use rkg_graph::{Certainty, EdgeKind, FileRole, SymbolId, SymbolKind};
+use rkg_graph::{Certainty, EdgeKind, FileRole, LabelKind, SymbolId, SymbolKind};
 use serde::Serialize;
 
 use crate::render::wording::number;
 use crate::symbol::Declared;
-use crate::uses::{Edge, is_dispatched};
+use crate::uses::{Edge, is_dispatched, standing};
 use crate::{CochangedFile, Coverage, DocSection, Hop, Listing, Page, Symbol, Tests, View};
 
 pub const DEFAULT_DEPTH: u32 = 2;
@@ -21,6 +21,9 @@ const MAX_HOPS: usize = 500_000;
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Impact {
     pub symbol: Symbol,
+    /// The derives that generate code for it, as written.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub derives: Vec<String>,
     pub depth: u32,
     /// What a change to the symbol may affect.
     pub dependents: Reach,
@@ -112,8 +115,10 @@ impl View {
             None
         });
         let code = (target.role != FileRole::Docs).then_some(id);
+        let derives = target.labels_of(LabelKind::Generated);
         Ok(Impact {
             symbol: Symbol::of(target),
+            derives: derives.map(|label| label.value.clone()).collect(),
             depth,
             dependents: self.reach(&dependents, listing)?,
             dependencies: self.reach(&dependencies, listing)?,
@@ -229,9 +234,11 @@ impl View {
         }
         let mut level = Vec::new();
         for (id, ways) in ways {
-            let best = ways
-                .iter()
-                .min_by_key(|way| (way.0, way.1, way.2.strength()));
+            // That code is generated from a symbol says more than that it uses it.
+            let best = ways.iter().min_by_key(|(certainty, previous, hop)| {
+                let is_origin = hop.kind == EdgeKind::GeneratedFrom && previous.is_none();
+                (!is_origin, *certainty, *previous, hop.strength())
+            });
             if let (Some(&best), Some(symbol)) = (best, self.snapshot.symbol(id)?) {
                 let (certainty, previous, hop) = best;
                 level.push(Step {
@@ -245,9 +252,10 @@ impl View {
         }
         level.sort_by_key(|step| {
             let is_data = matches!(step.hop.kind, EdgeKind::Reads | EdgeKind::Writes);
-            let rank = (step.symbol.role, step.hop.via.is_some(), is_data);
+            let rank = (step.hop.via.is_some(), is_data);
             let place = (step.hop.remoteness(), step.hop.path, step.hop.line);
-            (step.certainty, rank, Reverse(step.uses), place)
+            let standing = standing(step.certainty, step.symbol.role);
+            (standing, rank, Reverse(step.uses), place)
         });
         Ok(level)
     }

@@ -9,8 +9,8 @@ mod trails;
 use std::cell::OnceCell;
 
 use rkg_graph::{
-    DeclId, DeclKind, Derived, Edge, Expr, ExprId, Name, Site, SymbolFacts, SymbolId, SymbolIndex,
-    Wire,
+    DeclId, DeclKind, Derived, Edge, Expr, ExprId, Name, ScopeId, Site, Space, SymbolFacts,
+    SymbolId, SymbolIndex, Wire,
 };
 use rustc_hash::FxHashMap;
 
@@ -156,6 +156,20 @@ impl<'w> Deriver<'w> {
     pub fn declarations(&mut self, file: FileRef<'w>, expr: ExprId) -> Vec<(FileRef<'w>, DeclId)> {
         self.ask(|evaluator| {
             let value = evaluator.value(file, expr);
+            let ours = value.decls().iter().filter(|decl| !decl.file.is_prelude());
+            ours.map(|decl| (decl.file, decl.id)).collect()
+        })
+    }
+
+    /// The repository's declarations that a name would mean, were it written in a scope of this file.
+    pub fn lookup(
+        &mut self,
+        scope: ScopeId,
+        name: Name,
+        space: Space,
+    ) -> Vec<(FileRef<'w>, DeclId)> {
+        self.ask(|evaluator| {
+            let value = evaluator.lookup(evaluator.file.scope(scope), name, space);
             let ours = value.decls().iter().filter(|decl| !decl.file.is_prelude());
             ours.map(|decl| (decl.file, decl.id)).collect()
         })

@@ -9,5 +9,5 @@ pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| {
         Tree::parse_repaired(&super::GRAMMAR, text, &super::repair::repaired(text)).ok()
     },
-    rules: &[],
+    rules: &[crate::java::generated::RULE],
 };
