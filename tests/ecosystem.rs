@@ -1,6 +1,7 @@
 //! What rules about frameworks add, through the built binary.
 
 mod generated;
+mod packages;
 
 use serde_json::json;
 

@@ -87,12 +87,13 @@ impl Scratch {
         serde_json::from_str(&self.rkg(&[arguments, &["--json"]].concat())).unwrap()
     }
 
-    /// Each symbol but the modules, sorted, as `id | kind | visibility | signature | doc`.
+    /// Each symbol but modules and packages, sorted, as `id | kind | visibility | signature | doc`.
     pub fn symbols(&self) -> Vec<String> {
         let graph = self.rkg(&["export", "graph"]);
         let rows = graph.lines().map(|it| serde_json::from_str(it).unwrap());
         let mut symbols: Vec<String> = rows
             .filter(|row: &Value| row["type"] == "symbol" && row["kind"] != "module")
+            .filter(|row| row["kind"] != "package")
             .map(|row| {
                 let keys = ["id", "kind", "visibility", "signature", "doc"];
                 keys.map(|key| row[key].as_str().unwrap_or("-")).join(" | ")

@@ -75,6 +75,8 @@ vocabulary! {
         Default = "default",
         /// What a field is called once it is serialised.
         WireName = "wire_name",
+        /// On a package: the name of another of ours that only its tests and tools need.
+        ForDevelopment = "for_development",
         Version = "version",
     }
 }

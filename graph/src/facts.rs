@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Expr, ExprId, Manifest, Name, Space, SymbolFacts, SymbolIndex, index_type};
+use crate::{Expr, ExprId, Manifest, Name, Packaging, Space, SymbolFacts, SymbolIndex, index_type};
 
 /// The facts of one file. They hold no path, so files with the same bytes have the same facts.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub struct FileFacts {
     pub sites: Vec<Site>,
     pub handovers: Vec<Handover>,
     pub manifest: Option<Manifest>,
+    /// Present for a manifest of a package manager, even one that is code too.
+    pub packaging: Option<Box<Packaging>>,
     /// Whether the file says that a program wrote it.
     pub generated: bool,
     /// Why these facts are partial, if they are.

@@ -43,7 +43,7 @@ vocabulary! {
         /// Markdown or reStructuredText. Its symbols are its sections.
         Docs = "docs",
         Generated = "generated",
-        /// Project settings that decide how imports find files. It declares no symbols.
+        /// Project settings, or a lockfile. Its only symbols are derived, such as its package.
         Manifest = "manifest",
     }
 }

@@ -11,6 +11,7 @@ mod expr;
 mod facts;
 mod language;
 mod manifest;
+mod packaging;
 mod symbol;
 mod wire;
 
@@ -24,6 +25,7 @@ pub use facts::{
 };
 pub use language::{FileRole, Language};
 pub use manifest::{Manifest, Setting};
+pub use packaging::{Dependency, DependencyKind, Ecosystem, Member, Origin, Package, Packaging};
 pub use symbol::{
     Arity, Location, Span, SymbolFacts, SymbolId, SymbolIndex, SymbolKind, Visibility,
     is_distinctive, title_in_id,

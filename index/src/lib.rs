@@ -17,6 +17,7 @@ mod index;
 mod lazy;
 mod listing;
 mod options;
+mod packages;
 mod places;
 mod positions;
 mod records;
@@ -43,6 +44,7 @@ pub use records::{
 };
 pub use rkg_db::{Call, CallSymbol, File, LineCoverage, Link, Measured, describe};
 pub use rkg_languages::Token;
+pub use rkg_languages::packages::{Description, Lock, Need, Pin};
 pub use search::words;
 pub use snapshot::Snapshot;
 pub use watch::{Activity, Listener};

@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::edges::{FileLinks, Members};
 use crate::index::Current;
 use crate::lazy::PerFile;
+use crate::packages::PackageFolders;
 use crate::places::Places;
 use crate::positions::Positions;
 use crate::storage::Storage;
@@ -28,6 +29,7 @@ pub struct Snapshot {
     pub(crate) links: PerFile<FileLinks>,
     pub(crate) members: Members,
     pub(crate) places: Places,
+    pub(crate) package_folders: OnceLock<PackageFolders>,
     symbols: PerFile<FileSymbols>,
     sources: PerFile<Arc<str>>,
     skipped: Vec<Skipped>,
@@ -51,6 +53,7 @@ impl Snapshot {
             links: PerFile::new(&store),
             members: Members::default(),
             places: Places::new(&store),
+            package_folders: OnceLock::new(),
             symbols: PerFile::new(&store),
             sources: PerFile::new(&store),
             store,
@@ -149,7 +152,8 @@ impl Snapshot {
     }
 
     /// By exact [`Symbol::name`], files' own modules included, in path order. A symbol with
-    /// several places is given once, at its main one.
+    /// several places is given once, at its main one. A package or a manifest is no code, and is
+    /// left out.
     pub fn symbols_named(&self, name: &str) -> Result<Vec<&Symbol>> {
         let mut found = Vec::new();
         let mut holders = self.store.holders(Lookup::Declares(name).term())?;
@@ -159,6 +163,9 @@ impl Snapshot {
         for stored in holders {
             found.extend(self.named_in(stored, name.into())?);
         }
+        found.retain(|it| {
+            it.role != FileRole::Manifest || it.kind != SymbolKind::Package && it.parent.is_some()
+        });
         self.as_wholes(found)
     }
 
@@ -171,30 +178,6 @@ impl Snapshot {
         }
         found.sort_by_key(|symbol| (symbol.id.path, symbol.location().name_line));
         Ok(found)
-    }
-
-    /// The name of the package that holds `path`, from the nearest manifest that gives one.
-    pub fn package_of(&self, path: &str) -> Result<Option<String>> {
-        let family = self.file(path).map(|file| file.language.family());
-        let mut manifests: Vec<&StoredFile> = self.store.files().iter().collect();
-        manifests.retain(|StoredFile { file, .. }| {
-            file.role == FileRole::Manifest
-                && Some(file.language.family()) == family
-                && path.starts_with(file.path.trim_end_matches(|letter| letter != '/'))
-        });
-        manifests.sort_by_key(|stored| stored.file.path.matches('/').count());
-        for stored in manifests.iter().rev() {
-            let manifest = self.store.facts(stored.id)?.manifest;
-            if let Some(package) = manifest.and_then(|manifest| manifest.package) {
-                return Ok(Some(package));
-            }
-            // An MSBuild project is named by its file.
-            let name = stored.file.path.rsplit('/').next().unwrap_or_default();
-            if let Some((package, "csproj" | "fsproj")) = name.rsplit_once('.') {
-                return Ok(Some(package.to_owned()));
-            }
-        }
-        Ok(None)
     }
 
     /// Every place of every symbol, files' own modules included, in path order.
@@ -275,6 +258,7 @@ impl Snapshot {
             language: file.language,
             role: match file.role {
                 _ if facts.kind == SymbolKind::Section => FileRole::Docs,
+                _ if facts.kind == SymbolKind::Package => FileRole::Manifest,
                 FileRole::Source if facts.test_only => FileRole::Test,
                 role => role,
             },

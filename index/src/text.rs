@@ -4,11 +4,14 @@
 use std::io;
 
 use rkg_languages::notebook;
+use rkg_languages::packages::is_large_lockfile;
 
 /// A larger file is skipped. Source that people write stays far below this.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 /// A notebook's outputs are passed over, so only its cells are held to the usual limit.
 const MAX_NOTEBOOK_BYTES: u64 = 128 << 20;
+/// For the lockfiles that are read piece by piece.
+const MAX_LOCKFILE_BYTES: u64 = 16 << 20;
 
 pub struct Text {
     /// `None` for a notebook that cannot be read.
@@ -48,6 +51,7 @@ pub fn decode(bytes: &[u8]) -> String {
 pub fn size_limit(path: &str) -> u64 {
     match notebook::is_notebook(path) {
         true => MAX_NOTEBOOK_BYTES,
+        false if is_large_lockfile(path) => MAX_LOCKFILE_BYTES,
         false => MAX_FILE_BYTES,
     }
 }

@@ -10,6 +10,7 @@ mod builder;
 #[allow(dead_code, unused_imports)]
 mod frameworks;
 mod generated;
+pub mod packages;
 mod paths;
 mod prelude;
 mod spelling;
@@ -21,7 +22,6 @@ mod cpp;
 #[cfg(feature = "csharp")]
 mod csharp;
 mod docs;
-#[cfg(any(feature = "csharp", feature = "fsharp"))]
 mod dotnet;
 #[cfg(feature = "fsharp")]
 mod fsharp;
@@ -109,7 +109,8 @@ pub fn file_type(path: &str) -> Option<FileType> {
         return Some(notebook::FILE_TYPE);
     }
     let name = paths::file_name(path);
-    ADAPTERS.iter().find_map(|one| (one.file_type)(name))
+    let of_code = ADAPTERS.iter().find_map(|one| (one.file_type)(name));
+    of_code.or_else(|| packages::file_type(name))
 }
 
 /// The facts of a file. Never fails: what went wrong is in [`FileFacts::problem`].
@@ -117,7 +118,14 @@ pub fn extract(file_type: FileType, text: &str) -> FileFacts {
     if file_type == notebook::FILE_TYPE {
         return unless_it_panics(|| notebook::extract(text));
     }
-    let mut facts = unless_it_panics(|| (adapter(file_type.language).extract)(file_type, text));
+    let mut facts = unless_it_panics(|| {
+        let mut facts = match packages::is_own(file_type) {
+            true => packages::empty_facts(),
+            false => (adapter(file_type.language).extract)(file_type, text),
+        };
+        packages::extend(&mut facts, file_type, text);
+        facts
+    });
     facts.generated |= generated::says_so(text);
     facts
 }

@@ -23,6 +23,9 @@ pub fn tokens(file_type: FileType, text: &str) -> Option<Vec<Token>> {
     if file_type == crate::notebook::FILE_TYPE {
         return crate::notebook::tokens(text);
     }
+    if crate::packages::is_own(file_type) {
+        return None;
+    }
     let grammar = (adapter(file_type.language).grammar)(file_type)?;
     let tree = Tree::parse(grammar, text).ok()?;
     let mut tokens = Vec::new();

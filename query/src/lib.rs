@@ -40,6 +40,7 @@ mod wholes;
 pub use coverage::{Coverage, CoveringTest, DEFAULT_SUITE, Imported, Ratio};
 pub use docs::{DocSection, Mention};
 pub use ecosystem::Topic;
+pub use ecosystem::packages::{AffectedPackage, PackageReason};
 pub use history::HistoryQuestion;
 pub use history::cochange::{CochangedFile, CochangedSymbol, Cochanges};
 pub use journal::{Call, CallSymbol, Standing, journal_time, local_time};

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use rkg_graph::Span;
+use rkg_graph::{Span, SymbolKind};
 
 use crate::source::Source;
 use crate::symbol::Declared;
@@ -14,7 +14,9 @@ pub(crate) fn owners<'a>(
     symbols: impl IntoIterator<Item = &'a Declared>,
 ) -> Vec<Option<&'a Declared>> {
     let mut places = Vec::new();
-    for symbol in symbols.into_iter().filter(|symbol| symbol.parent.is_some()) {
+    // A package spans its whole manifest.
+    let is_part = |it: &&Declared| it.parent.is_some() && it.kind != SymbolKind::Package;
+    for symbol in symbols.into_iter().filter(is_part) {
         for (at, location) in symbol.locations.iter().enumerate() {
             let mut span = location.span;
             if at == 0 {

@@ -64,6 +64,15 @@ impl Policy {
             "yaml",
             "yml",
         ];
+        const BUILD_ENDINGS: &[&str] = &[
+            ".csproj",
+            ".fsproj",
+            ".gradle",
+            ".gradle.kts",
+            ".lock",
+            ".props",
+            ".resolved",
+        ];
         const SETTINGS: &[&str] = &[
             "application",
             "appsettings",
@@ -79,6 +88,9 @@ impl Policy {
 
         let name = lower_case_name(path);
         let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+        if BUILD_ENDINGS.iter().any(|ending| name.ends_with(ending)) || name == "package.swift" {
+            return Some(Policy::Other);
+        }
         if !EXTENSIONS.contains(&extension) {
             let lists_addresses = name.starts_with("requirements") && extension == "txt";
             return (lists_addresses || stem == "dockerfile").then_some(Policy::Other);
@@ -178,6 +190,17 @@ fn names_a_secret(key: &str) -> bool {
         .any(|part| words.iter().any(|word| word.contains(part)))
         || LAST.contains(&last)
         || last == "key" && words.len() > 1
+}
+
+/// A dependency's address without its login, and without its query, which may hold a token.
+pub(crate) fn hide_in_address(text: &str) -> String {
+    match text
+        .split_once('?')
+        .filter(|(start, _)| start.contains("://"))
+    {
+        Some((start, _)) => format!("{}?{HIDDEN}", hide_logins(start)),
+        None => hide_logins(text),
+    }
 }
 
 /// Hides what comes before the `@` in each URL's host.

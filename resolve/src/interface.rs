@@ -28,6 +28,9 @@ pub fn interface_hash(facts: &FileFacts) -> u64 {
         queue: VecDeque::new(),
     };
     walk.add(&facts.manifest);
+    if let Some(packaging) = &facts.packaging {
+        packaging.hash_links(&mut walk.hasher);
+    }
     if !facts.scopes.is_empty() {
         walk.link(Part::Members(ScopeId::FILE));
     }

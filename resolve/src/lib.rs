@@ -92,6 +92,7 @@ impl<'w> Resolver<'w> {
 /// The keys that `file` is a provider of, sorted. A key changes when its set of providers does.
 pub fn provided_keys(file: &SourceFile, rules: &dyn Rules) -> Vec<Key> {
     let mut keys = rules.provides(file);
+    keys.extend(file.facts.packaging.iter().flat_map(|it| it.provided_key()));
     let decls = file.facts.decls.iter();
     let extensions = decls.filter(|decl| decl.kind == DeclKind::Extension);
     keys.extend(extensions.map(|decl| extended::extension_key(file.language, decl.name)));

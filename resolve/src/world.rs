@@ -45,7 +45,7 @@ pub struct Reader<'w> {
 pub type Inclusions = FxHashMap<Name, u8>;
 
 impl<'w> Reader<'w> {
-    pub(crate) fn new(world: &'w dyn World, origin: FileRef<'w>) -> Reader<'w> {
+    pub fn new(world: &'w dyn World, origin: FileRef<'w>) -> Reader<'w> {
         Reader {
             world,
             keys: FxHashSet::default(),

@@ -4,7 +4,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use rkg_query::{Certainty, CochangedFile, Coverage, DocSection, Reached, Symbol, SymbolId, Tests};
+use rkg_query::{
+    AffectedPackage, Certainty, CochangedFile, Coverage, DocSection, Reached, Symbol, SymbolId,
+    Tests,
+};
 use rkg_themes::Role;
 use rkg_widgets::{Aside, Piece, Row, thousands};
 
@@ -112,6 +115,10 @@ impl Impact {
             let about = Piece::muted(format!("· {}", file_name(first.path)));
             let row = |key: &RowKey, file: &_| cochange_row(key, file, answer.commits);
             items.extend(self.section("changes with", &answer.cochange.items, about, row));
+        }
+        if let [first, _, ..] = &answer.packages.items[..] {
+            let about = Piece::muted(format!("· {} and others", first.name));
+            items.extend(self.section("packages", &answer.packages.items, about, package_row));
         }
 
         let dependents = answer.dependents.symbols.items.iter();
@@ -239,6 +246,15 @@ fn cochange_row(parent: &RowKey, file: &CochangedFile, commits: usize) -> Item {
         file.support
     );
     item.caption = vec![Piece::plain(how_often)];
+    item
+}
+
+fn package_row(parent: &RowKey, package: &AffectedPackage) -> Item {
+    let key = parent.child(Step::File(package.path, 0));
+    let mut item = Item::file(key, Place::in_file(Era::New, package.path, package.line));
+    item.row.name = Piece::plain(package.name.as_str());
+    item.row.aside = Aside::Column(vec![Piece::muted(package.why())]);
+    item.caption = vec![Piece::plain(format!("{} {}", package.name, package.why()))];
     item
 }
 

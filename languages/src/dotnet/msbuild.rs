@@ -30,6 +30,10 @@ pub fn is_shared(name: &str) -> bool {
     endings.iter().any(|ending| name.ends_with(ending))
 }
 
+pub fn is_project(name: &str) -> bool {
+    name.ends_with(".csproj") || name.ends_with(".fsproj")
+}
+
 pub fn extract(text: &str) -> FileFacts {
     builder::manifest_facts(read(text))
 }
@@ -112,7 +116,7 @@ fn note_element(
 }
 
 /// A path without the property that names its file's folder, which may be spelt in any case.
-fn within_own_folder(path: &str) -> &str {
+pub fn within_own_folder(path: &str) -> &str {
     let own = ["$(MSBuildThisFileDirectory", "$(MSBuildProjectDirectory"];
     match path.split_once(')') {
         Some((start, rest)) if own.iter().any(|it| start.eq_ignore_ascii_case(it)) => {
@@ -135,7 +139,7 @@ fn attribute(element: &BytesStart<'_>, name: &str) -> Result<String, String> {
     }
 }
 
-fn entries(list: &str) -> impl Iterator<Item = &str> {
+pub fn entries(list: &str) -> impl Iterator<Item = &str> {
     list.split(';').map(str::trim).filter(|one| !one.is_empty())
 }
 

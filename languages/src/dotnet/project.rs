@@ -28,7 +28,7 @@ pub enum Using<'w> {
 impl<'w> Project<'w> {
     /// The keys by which [`Project::of`] finds this file, if it is a project.
     pub fn provided_keys(file: &SourceFile) -> Vec<Key> {
-        if file.facts.manifest.is_none() || msbuild::is_shared(&file.path) {
+        if file.facts.manifest.is_none() || !msbuild::is_project(&file.path) {
             return Vec::new();
         }
         let listed = Project(FileRef(file)).compiled();
@@ -83,6 +83,18 @@ impl<'w> Project<'w> {
             add_with_imports(reader, file, &mut files);
         }
         Settings(files)
+    }
+
+    /// The files of its settings, after those that hold the versions of packages for all projects.
+    pub fn files_with_versions(self, reader: &mut Reader<'w>) -> Vec<FileRef<'w>> {
+        let mut files = Vec::new();
+        let folder = paths::folder(&self.0.0.path);
+        if let Some(central) = nearest(reader, folder, "Directory.Packages.props") {
+            add_with_imports(reader, central, &mut files);
+        }
+        let mut settings = self.settings(reader).0;
+        settings.retain(|file| !files.contains(file));
+        [files, settings].concat()
     }
 }
 

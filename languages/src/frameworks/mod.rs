@@ -54,6 +54,7 @@ pub enum Sign {
 
 /// Runs the rules that apply to the file. `text` gives its text, and is seldom asked.
 pub fn derive(deriver: &mut Deriver<'_>, text: &dyn Fn() -> String) {
+    crate::packages::derive(deriver, text);
     let file = deriver.file();
     let frameworks = crate::adapter(file.language).frameworks;
     if file.facts.symbols.is_empty() || frameworks.rules.is_empty() {

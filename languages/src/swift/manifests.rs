@@ -82,13 +82,13 @@ fn add_target(manifest: &mut Manifest, name: &str, homes: &[&str], arguments: No
 }
 
 /// The last name of the callee, and the list of arguments.
-fn as_call(node: Node<'_>) -> Option<(&str, Node<'_>)> {
+pub(super) fn as_call(node: Node<'_>) -> Option<(&str, Node<'_>)> {
     let arguments = node.child("call_suffix")?.child("value_arguments")?;
     let callee = node.first_child()?.text().rsplit('.').next()?;
     Some((callee, arguments))
 }
 
-fn argument<'t>(arguments: Node<'t>, label: &str) -> Option<Node<'t>> {
+pub(super) fn argument<'t>(arguments: Node<'t>, label: &str) -> Option<Node<'t>> {
     arguments
         .children_of("value_argument")
         .find(|one| one.field("name").is_some_and(|name| name.text() == label))?
@@ -103,7 +103,7 @@ fn literals<'t>(arguments: Node<'t>, label: &str) -> Vec<&'t str> {
         .collect()
 }
 
-fn literal(node: Node<'_>) -> Option<&str> {
+pub(super) fn literal(node: Node<'_>) -> Option<&str> {
     let is_plain = node.kind() == "line_string_literal" && node.field("interpolation").is_none();
     is_plain.then(|| node.text().trim_matches('"'))
 }

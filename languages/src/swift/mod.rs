@@ -7,6 +7,7 @@
 mod calls;
 mod closures;
 mod declarations;
+mod dependencies;
 mod frameworks;
 mod functions;
 mod imports;
@@ -31,6 +32,7 @@ use crate::builder::{self, Builder};
 use crate::spelling::without_backticks as name_of;
 use crate::syntax::{Grammar, LazyGrammar, Node};
 use crate::{Adapter, FileType};
+pub(crate) use dependencies::packaging;
 
 pub(crate) static ADAPTER: Adapter = Adapter {
     languages: &[Language::Swift],

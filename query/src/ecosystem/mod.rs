@@ -1,6 +1,7 @@
 //! The listings of what rules about frameworks found: each topic has a file, with its answer.
 
 mod nesting;
+pub(crate) mod packages;
 mod plain;
 
 use std::str::FromStr;
@@ -90,7 +91,8 @@ impl View {
             Topic::Topology => self.plain_listing(LabelKind::Channel, asked),
             Topic::Safety => self.plain_listing(LabelKind::Safety, asked),
 
-            Topic::Workspace | Topic::Deps => self.plain_listing(LabelKind::Package, asked),
+            Topic::Workspace => self.workspace(asked),
+            Topic::Deps => self.deps(asked),
 
             Topic::Components => self.plain_listing(LabelKind::Component, asked),
             Topic::Resources => self.plain_listing(LabelKind::Resource, asked),

@@ -68,6 +68,9 @@ impl View {
             found = real;
         }
         if found.is_empty() {
+            found = self.packages_named(text)?;
+        }
+        if found.is_empty() {
             return Err(self.no_symbol(text)?.into());
         }
         Ok(found)

@@ -5,6 +5,7 @@ use super::document::{Block, Document, Line};
 use super::wording::{
     breakdown, counted, doubt, generated, heading, number, passive, plural, through, verb,
 };
+use crate::ecosystem::packages::write_affected;
 use crate::{CochangedFile, Coverage, DocSection, Hop, Impact, RankedTest, Reach, Reached};
 
 /// How many rows are shown of a list that has a command of its own.
@@ -22,6 +23,9 @@ impl Answer for Impact {
         }
         write_reach(document, &self.dependents, "dependent", self.depth);
         document.list(&self.dependents.symbols, dependent_row);
+        if self.has_many_packages {
+            write_affected(document, &self.packages);
+        }
         self.write_tests(document);
         if let Some(coverage) = &self.coverage {
             let line = Line::new().plain("Coverage: ");
@@ -40,6 +44,7 @@ impl Answer for Impact {
         self.dependents.symbols.items.truncate(rows);
         self.dependencies.symbols.items.truncate(rows.div_ceil(2));
         self.tests.truncate(rows.div_ceil(2));
+        self.packages.items.truncate(rows / 2);
         self.docs.items.truncate(rows / 2);
         self.cochange.items.truncate(rows / 2);
     }

@@ -28,18 +28,6 @@ const MENTION: Cost = 10;
 /// Data, whose initialiser ran before the test did.
 const DATA: Cost = 3;
 
-/// The files that mark the top of a package.
-const MANIFESTS: &[&str] = &[
-    "pyproject.toml",
-    "setup.py",
-    "package.json",
-    "Cargo.toml",
-    "go.mod",
-    "pom.xml",
-    "build.gradle",
-    "build.gradle.kts",
-];
-
 #[derive(Clone, Copy)]
 pub(super) struct Step<'v> {
     pub from: &'v Declared,
@@ -116,7 +104,7 @@ impl View {
         if main.name != "main" || !is_program || path.contains("examples/") {
             return Ok(Vec::new());
         }
-        let package = self.project_of(path, &["Cargo.toml"]).unwrap_or_default();
+        let package = self.project_of(path)?.unwrap_or_default();
         let folder = format!("{package}tests/");
         let mut starters = Vec::new();
         for file in self.snapshot.files() {
@@ -151,8 +139,8 @@ impl View {
                 continue;
             }
             // Nor do a framework's tests run what another package registers with it.
-            let package = |one: &Declared| self.project_of(one.id.path.as_str(), MANIFESTS);
-            if is_callback && package(from) != package(symbol) {
+            let package = |one: &Declared| self.project_of(&one.id.path);
+            if is_callback && package(from)? != package(symbol)? {
                 continue;
             }
             let Some(mut cost) = cost_of_use(hop.kind, from, symbol) else {

@@ -84,7 +84,10 @@ impl View {
         {
             return Ok(Arc::clone(rows));
         }
-        let rows = Arc::new(self.snapshot.symbol_rows()?);
+        let mut rows = self.snapshot.symbol_rows()?;
+        // A thousand files called `package.json` are not what `package` looks for.
+        rows.retain(|row| row.role != FileRole::Manifest || row.kind != SymbolKind::Module);
+        let rows = Arc::new(rows);
         *cache = Some((self.snapshot.identity(), Arc::clone(&rows)));
         Ok(rows)
     }

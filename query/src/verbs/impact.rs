@@ -11,7 +11,9 @@ use serde::Serialize;
 use crate::render::wording::number;
 use crate::symbol::Declared;
 use crate::uses::{Edge, is_dispatched, standing};
-use crate::{CochangedFile, Coverage, DocSection, Hop, Listing, Page, Symbol, Tests, View};
+use crate::{
+    AffectedPackage, CochangedFile, Coverage, DocSection, Hop, Listing, Page, Symbol, Tests, View,
+};
 
 pub const DEFAULT_DEPTH: u32 = 2;
 pub const MAX_DEPTH: u32 = 20;
@@ -29,6 +31,11 @@ pub struct Impact {
     pub dependents: Reach,
     /// What the symbol relies on.
     pub dependencies: Reach,
+    /// Those that hold it or its dependents, and those that depend on them. It takes no offset.
+    pub packages: Page<AffectedPackage>,
+    /// Whether the repository has several. If not, the text has no need to name the only one.
+    #[serde(skip)]
+    pub has_many_packages: bool,
     /// The tests that reach it, at any depth. This list, `docs` and `cochange` take no offset.
     pub tests: Tests,
     /// `None` if no imported report has its file.
@@ -116,6 +123,9 @@ impl View {
         });
         let code = (target.role != FileRole::Docs).then_some(id);
         let derives = target.labels_of(LabelKind::Generated);
+        let is_sure = |step: &&Step<'_>| step.certainty != Certainty::Possible;
+        let users = dependents.iter().filter(is_sure);
+        let packages = self.packages_affected([id.path], users.map(|it| it.symbol.id.path))?;
         Ok(Impact {
             symbol: Symbol::of(target),
             derives: derives.map(|label| label.value.clone()).collect(),
@@ -124,6 +134,8 @@ impl View {
             dependencies: self.reach(&dependencies, listing)?,
             tests: self.tests_of(code.as_slice(), &[], &from_the_start)?,
             coverage,
+            packages: from_the_start.page(packages),
+            has_many_packages: self.snapshot.package_count()? > 1,
             docs: from_the_start.page(docs),
             cochange: from_the_start.page(history.items),
             commits: history.commits,

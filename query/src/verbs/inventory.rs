@@ -1,7 +1,7 @@
 //! What is in the index: its files, and their symbols.
 
 use anyhow::Result;
-use rkg_graph::{FileRole, Language, Name, SymbolId};
+use rkg_graph::{FileRole, Language, Name, SymbolId, SymbolKind};
 use serde::Serialize;
 
 use crate::{Listing, Page, Symbol, View};
@@ -44,6 +44,8 @@ impl View {
             }
         }
         symbols.retain(|symbol| filter.keeps(&symbol.id.path, symbol.role));
+        // `workspace` lists the packages.
+        symbols.retain(|it| it.kind != SymbolKind::Package || it.id.path == *filter.under);
         let is_listed = |main: &SymbolId, role| filter.keeps(&main.path, role);
         symbols.retain(|it| !it.part_of.iter().any(|main| is_listed(main, it.role)));
         symbols.sort_by_key(|symbol| (symbol.id.path, symbol.location().name_line));

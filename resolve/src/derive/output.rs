@@ -40,7 +40,27 @@ pub(super) struct Adoption {
 }
 
 impl Deriver<'_> {
+    /// The id of the symbol of this name that a rule adds first to the module at `path`.
+    pub fn top_level_id(path: Name, name: &str) -> SymbolId {
+        let qualified = title_in_id(Name::from(&on_one_line(name)));
+        SymbolId { path, qualified }
+    }
+
+    /// Gives a manifest the module that its other symbols belong to, unless the file has one.
+    pub fn add_module(&mut self, span: Span) {
+        if self.file().facts.symbols.is_empty() && self.derived.symbols.is_empty() {
+            let module = plain_symbol(SymbolKind::Module, span, span.start_line);
+            self.derived.symbols.push(module);
+        }
+    }
+
     pub fn add_symbol(&mut self, new: NewSymbol<'_>) -> SymbolIndex {
+        let line = new.span.start_line;
+        self.add_symbol_named_at(new, line)
+    }
+
+    /// For a symbol whose name is not on its first line.
+    pub fn add_symbol_named_at(&mut self, new: NewSymbol<'_>, line: u32) -> SymbolIndex {
         let name = Name::from(&on_one_line(new.name));
         let parent = self.symbol(new.parent);
         let test_only = parent.test_only;
@@ -48,23 +68,13 @@ impl Deriver<'_> {
             "" => title_in_id(name),
             outer => Name::from(&format!("{outer}.{}", title_in_id(name))),
         };
-        let location = Location {
-            span: new.span,
-            name_line: new.span.start_line,
-            header_end_line: new.span.start_line,
-        };
         let symbol = SymbolFacts {
             name,
             qualified: self.unique(qualified),
-            kind: new.kind,
             parent: Some(new.parent),
-            locations: vec![location],
             signature: on_one_line(new.signature),
-            doc: None,
-            visibility: Visibility::Public,
-            member_arity: None,
             test_only,
-            is_only_declared: false,
+            ..plain_symbol(new.kind, new.span, line)
         };
         self.derived.symbols.push(symbol);
         SymbolIndex((self.file().facts.symbols.len() + self.derived.symbols.len() - 1) as u32)
@@ -130,6 +140,27 @@ impl Deriver<'_> {
                 }
             }
         }
+    }
+}
+
+fn plain_symbol(kind: SymbolKind, span: Span, name_line: u32) -> SymbolFacts {
+    let location = Location {
+        span,
+        name_line,
+        header_end_line: name_line,
+    };
+    SymbolFacts {
+        name: Name::default(),
+        qualified: Name::default(),
+        kind,
+        parent: None,
+        locations: vec![location],
+        signature: String::new(),
+        doc: None,
+        visibility: Visibility::Public,
+        member_arity: None,
+        test_only: false,
+        is_only_declared: false,
     }
 }
 

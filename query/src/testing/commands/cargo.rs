@@ -12,7 +12,7 @@ use crate::view::module_of;
 
 impl View {
     pub(super) fn cargo(&self, test: &Declared) -> Result<Invocation> {
-        let package = self.project_of(test.id.path.as_str(), &["Cargo.toml"]);
+        let package = self.project_of(&test.id.path)?;
         let package = package.unwrap_or_default();
         let manifest = as_argument(&format!("{package}Cargo.toml"));
         let mut start = vec!["cargo", "test"];

@@ -42,9 +42,7 @@ impl View {
     }
 
     pub(super) fn junit(&self, test: &Declared) -> Result<Invocation> {
-        let builds = ["pom.xml", GRADLE[0], GRADLE[1]];
-        let project = self.project_of(test.id.path.as_str(), &builds);
-        let project = project.unwrap_or_default();
+        let project = self.project_of(&test.id.path)?.unwrap_or_default();
         let is_built_by = |file: &&str| self.has_file(&format!("{project}{file}"));
         let is_gradle = GRADLE.iter().any(is_built_by);
 

@@ -1,9 +1,9 @@
 //! `dotnet test`, whose filter means the same to xUnit, NUnit and MSTest.
 
 use anyhow::Result;
-use rkg_graph::{EdgeKind, FileRole, SymbolKind};
+use rkg_graph::{EdgeKind, SymbolKind};
 
-use super::{Invocation, Selection, as_argument, folders_above};
+use super::{Invocation, Selection, as_argument};
 use crate::View;
 use crate::symbol::Declared;
 
@@ -23,7 +23,7 @@ impl View {
         let selectors = names.iter().map(|name| selector(name)).collect();
         let start = ["dotnet", "test"];
         let mut invocation = Invocation::new(&start, Selection::Pattern("--filter"), selectors);
-        let project = self.dotnet_project(&test.id.path);
+        let project = self.manifest_of(&test.id.path)?;
         invocation.command.start.extend(project.map(as_argument));
         Ok(invocation)
     }
@@ -38,19 +38,6 @@ impl View {
         let mut named = members.iter().filter(|one| one.name == class.name);
         Ok(marks.any(|mark| mark.name.contains("TestFixture"))
             && (class.signature.contains(['(', '<']) || named.any(|one| is_constructor(one.kind))))
-    }
-
-    /// The nearest project file above `path`.
-    pub(super) fn dotnet_project(&self, path: &str) -> Option<&str> {
-        let manifests = self.snapshot.files();
-        let manifests = manifests.filter(|file| file.role == FileRole::Manifest);
-        let projects: Vec<&str> = (manifests.map(|file| file.path.as_str()))
-            .filter(|path| path.ends_with(".csproj") || path.ends_with(".fsproj"))
-            .collect();
-        folders_above(path).find_map(|folder| {
-            let is_here = |project: &&str| folders_above(project).next() == Some(folder);
-            projects.iter().copied().find(is_here)
-        })
     }
 }
 

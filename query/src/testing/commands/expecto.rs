@@ -12,7 +12,7 @@ impl View {
         if !test.signature.ends_with('"') {
             return self.dotnet(test);
         }
-        let project = self.dotnet_project(&test.id.path).map(as_argument);
+        let project = self.manifest_of(&test.id.path)?.map(as_argument);
         let mut start = vec!["dotnet", "run"];
         start.extend(project.iter().flat_map(|project| ["--project", project]));
         // A theory is a list, with a case for each of its values.

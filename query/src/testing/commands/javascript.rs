@@ -69,7 +69,7 @@ impl View {
                 return Ok((runner, folder));
             }
         }
-        let package = self.project_of(test.id.path.as_str(), &["package.json"]);
+        let package = self.project_of(&test.id.path)?;
         Ok((imported.unwrap_or(JEST), package.unwrap_or_default()))
     }
 }

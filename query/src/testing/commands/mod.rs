@@ -142,7 +142,7 @@ impl View {
         Ok(Some(match test.language.family() {
             Language::Python => self.pytest(test)?,
             Language::Rust => self.cargo(test)?,
-            Language::Go => self.go(test),
+            Language::Go => self.go(test)?,
             Language::Java => self.junit(test)?,
             Language::CSharp => self.dotnet(test)?,
             Language::Mojo => self.mojo(test)?,
@@ -154,9 +154,9 @@ impl View {
         }))
     }
 
-    fn go(&self, test: &Declared) -> Invocation {
+    fn go(&self, test: &Declared) -> Result<Invocation> {
         let path = test.id.path.as_str();
-        let module = self.project_of(path, &["go.mod"]).unwrap_or_default();
+        let module = self.project_of(path)?.unwrap_or_default();
         let module_folder = as_argument(module);
         let mut start = vec!["go"];
         if !module.is_empty() {
@@ -172,10 +172,10 @@ impl View {
         let is_method = test.id.qualified.contains('.');
         let selector = format!("{}^{}$", if is_method { "/" } else { "" }, test.name);
         let package = folders_above(&path[module.len()..]).next();
-        Invocation {
+        Ok(Invocation {
             place: Some(format!("./{}", package.unwrap_or_default())),
             ..Invocation::new(&start, Selection::Pattern(option), vec![selector])
-        }
+        })
     }
 
     /// A symbol, after those that it is declared in. Its file is not among them.
@@ -193,12 +193,17 @@ impl View {
         Ok(names.join(separator))
     }
 
-    /// The nearest folder above `path` that holds one of `manifests`, with its final `/`.
-    pub(super) fn project_of<'p>(&self, path: &'p str, manifests: &[&str]) -> Option<&'p str> {
-        folders_above(path).find(|folder| {
-            let mut paths = manifests.iter().map(|name| format!("{folder}{name}"));
-            paths.any(|path| self.has_file(&path))
-        })
+    /// The manifest of the package that holds `path`.
+    fn manifest_of(&self, path: &str) -> Result<Option<&'static str>> {
+        let package = self.snapshot.package_holding(path)?;
+        Ok(package.map(|package| package.id.path.as_str()))
+    }
+
+    /// The folder of that package, with its final `/`.
+    pub(super) fn project_of(&self, path: &str) -> Result<Option<&'static str>> {
+        Ok(self
+            .manifest_of(path)?
+            .and_then(|it| folders_above(it).next()))
     }
 
     /// Whether the file is indexed, or else is in the work tree, where the command will be run.

@@ -9,7 +9,7 @@ use crate::symbol::Declared;
 impl View {
     pub(super) fn swift(&self, test: &Declared) -> Result<Option<Invocation>> {
         let path = test.id.path.as_str();
-        let Some(package) = self.project_of(path, &["Package.swift"]) else {
+        let Some(package) = self.project_of(path)? else {
             return self.xcode(test);
         };
         // A name that is no identifier keeps its backticks at run time.
