@@ -3,6 +3,8 @@
 mod cli;
 mod clipboard;
 mod config;
+#[cfg(test)]
+mod generated;
 mod install;
 mod tui;
 

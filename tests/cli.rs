@@ -6,7 +6,7 @@ use std::process::Stdio;
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use serde_json::{Value, json};
 
-use crate::support::{RKG, Run, Scratch};
+use crate::support::{RKG, Run, Scratch, assert_holds};
 
 #[test]
 fn a_mistake_is_one_line_on_stderr_and_exit_2() {
@@ -45,6 +45,35 @@ fn without_a_terminal_bare_rkg_prints_the_grouped_help() {
             .contains("imported-by")
     );
     assert!(!scratch.root.join(".rkg").exists());
+}
+
+#[test]
+fn every_command_in_the_help_has_a_man_page_and_completions() {
+    let scratch = Scratch::new(&[]);
+    assert_holds(&scratch.rkg(&["man"]), &[".TH rkg 1", "rkg\\-impact(1)"]);
+    scratch.rkg(&["man", "man/man1"]);
+    let page = |name| std::fs::read_to_string(scratch.root.join(format!("man/man1/rkg-{name}.1")));
+    let scripts = ["bash", "fish", "zsh"].map(|shell| scratch.rkg(&["completions", shell]));
+
+    let help = scratch.rkg(&["--help"]);
+    let listed = help.lines().filter_map(|line| line.strip_prefix("  "));
+    let names = listed.filter_map(|line| line.split(' ').next());
+    let names: Vec<_> = names
+        .filter(|it| it.starts_with(char::is_alphabetic))
+        .collect();
+    assert!(names.contains(&"imported-by"));
+    for name in names {
+        assert!(page(name).is_ok(), "{name}");
+        assert!(scripts.iter().all(|script| script.contains(name)), "{name}");
+    }
+    assert_holds(&page("impact").unwrap(), &["\\-\\-depth", "\\-\\-budget"]);
+
+    let refused = scratch.run(&["man", "man/man1/rkg.1"]);
+    assert_eq!(refused.code, Some(2));
+    assert_holds(
+        &refused.stderr,
+        &["cannot write the man pages to man/man1/rkg.1"],
+    );
 }
 
 #[test]

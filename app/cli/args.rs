@@ -1,4 +1,4 @@
-//! The commands and their flags. Help and completions are derived from these.
+//! The commands and their flags. Help, man pages, completions and the reference are derived from these.
 
 use std::path::PathBuf;
 
@@ -215,7 +215,16 @@ pub enum Command {
     #[command(subcommand)]
     Export(Export),
     /// Print the completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page, or write one for each command into a folder
+    Man {
+        /// Such as ~/.local/share/man/man1
+        #[arg(value_name = "FOLDER")]
+        pages: Option<PathBuf>,
+    },
 }
 
 #[derive(Debug, Default, Args)]

@@ -7,7 +7,7 @@ use clap::builder::StyledStr;
 
 use super::args::Cli;
 
-const GROUPS: [(&str, &[&str]); 11] = [
+pub const GROUPS: [(&str, &[&str]); 11] = [
     ("Interactive", &["tui"]),
     ("Symbols", &["find", "search", "show", "symbols", "files"]),
     (
@@ -55,7 +55,15 @@ const GROUPS: [(&str, &[&str]); 11] = [
     ("Agents", &["mcp", "install", "uninstall", "hook"]),
     (
         "Upkeep",
-        &["init", "index", "status", "db", "export", "completions"],
+        &[
+            "init",
+            "index",
+            "status",
+            "db",
+            "export",
+            "completions",
+            "man",
+        ],
     ),
 ];
 
@@ -108,19 +116,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_command_is_in_a_group_and_in_the_manual() {
+    fn every_command_is_in_a_group() {
         let command = Cli::command();
         let declared: Vec<_> = command.get_subcommands().map(|it| it.get_name()).collect();
         let grouped = GROUPS.map(|(_, names)| names).concat();
         assert_eq!(declared, grouped);
-
-        let manual = include_str!("../../docs/commands.md");
-        for subcommand in command.get_subcommands() {
-            let name = subcommand.get_name();
-            assert!(manual.contains(&format!("`{name}")), "{name}");
-            for flag in subcommand.get_arguments().filter_map(|it| it.get_long()) {
-                assert!(manual.contains(&format!("--{flag}")), "{name} --{flag}");
-            }
-        }
     }
 }

@@ -5,6 +5,7 @@ mod console;
 mod ecosystem;
 mod help;
 mod hook;
+mod manual;
 mod review;
 mod setup;
 
@@ -148,7 +149,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Db(Db::ClearJournal) => clear_journal(here),
         Command::Export(Export::Calls(at)) => export(here, &at, View::export_calls),
         Command::Export(Export::Graph(at)) => export(here, &at, View::export_graph),
-        Command::Completions { shell } => completions(shell),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man { pages } => manual::man(pages.as_deref()),
     }
 }
 
@@ -289,13 +291,5 @@ fn export(
     let mut stdout = BufWriter::new(io::stdout().lock());
     write(&view(here, snapshot)?, &mut stdout)?;
     stdout.flush()?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn completions(shell: clap_complete::Shell) -> Result<ExitCode> {
-    // The generator panics on a closed pipe, so it writes to memory.
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut help::command(), "rkg", &mut script);
-    console::print(&String::from_utf8(script)?)?;
     Ok(ExitCode::SUCCESS)
 }

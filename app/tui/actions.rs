@@ -158,10 +158,6 @@ mod tests {
             let keys = entry.keys.replace(' ', "` `");
             table += &format!("| `{keys}` | `{}` | {} |\n", entry.name, entry.help);
         }
-        let manual = include_str!("../../docs/tui.md").replace("\r\n", "\n");
-        assert!(
-            manual.contains(&format!("{table}\n")),
-            "docs/tui.md should hold:\n{table}"
-        );
+        crate::generated::assert_current("docs/tui.md", &table);
     }
 }
