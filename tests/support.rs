@@ -54,10 +54,16 @@ impl Scratch {
 
     /// A copy of `fixtures/shop`, committed.
     pub fn shop() -> Scratch {
-        let scratch = Scratch::new(&[]);
-        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/shop");
-        copy_folder(&fixture, &scratch.root);
+        let scratch = Scratch::fixture("shop");
         scratch.commit("Open the shop");
+        scratch
+    }
+
+    /// A copy of a folder of `fixtures`, not committed.
+    pub fn fixture(name: &str) -> Scratch {
+        let scratch = Scratch::new(&[]);
+        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
+        copy_folder(&fixtures.join(name), &scratch.root);
         scratch
     }
 

@@ -119,6 +119,16 @@ impl Symbol {
         !self.part_of.is_empty() || !self.also_in.is_empty()
     }
 
+    /// A route stands for the code in it, as a declaration does. Other derived symbols only mark
+    /// a place in a declaration, and a package spans its whole manifest.
+    pub fn owns_its_lines(&self) -> bool {
+        match self.kind {
+            SymbolKind::Route => true,
+            SymbolKind::Package => false,
+            _ => !self.is_derived,
+        }
+    }
+
     pub fn labels_of(&self, kind: LabelKind) -> impl Iterator<Item = &Label> {
         self.labels.iter().filter(move |label| label.kind == kind)
     }

@@ -169,6 +169,11 @@ impl Snapshot {
         self.as_wholes(found)
     }
 
+    pub fn has_labelled(&self, kind: LabelKind) -> Result<bool> {
+        let holders = self.store.holders(Lookup::Labels(kind).term())?;
+        Ok(holders.iter().any(|it| it.file.role == FileRole::Source))
+    }
+
     /// The symbols that have a label of this kind, by path and line.
     pub fn symbols_labelled(&self, kind: LabelKind) -> Result<Vec<&Symbol>> {
         let mut found = Vec::new();

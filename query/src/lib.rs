@@ -40,6 +40,7 @@ mod wholes;
 pub use coverage::{Coverage, CoveringTest, DEFAULT_SUITE, Imported, Ratio};
 pub use docs::{DocSection, Mention};
 pub use ecosystem::Topic;
+pub use ecosystem::entry_points::{EntryPoint, EntryPoints};
 pub use ecosystem::packages::{AffectedPackage, PackageReason};
 pub use history::HistoryQuestion;
 pub use history::cochange::{CochangedFile, CochangedSymbol, Cochanges};
@@ -51,6 +52,7 @@ pub use notebooks::Notebooks;
 pub use pack::{DEFAULT_BUDGET, Detail, Pack, PackItem, PackRequest};
 pub use prompt::Prompt;
 pub use question::{Output, Question, Reply};
+pub use render::wording::verb;
 pub use render::{Delivery, Format, Terminal, printable};
 pub use repository::{OnProgress, Progress, Repository, Storage};
 pub use review::{

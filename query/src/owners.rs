@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use rkg_graph::{Span, SymbolKind};
+use rkg_graph::Span;
 
 use crate::source::Source;
 use crate::symbol::Declared;
@@ -14,9 +14,8 @@ pub(crate) fn owners<'a>(
     symbols: impl IntoIterator<Item = &'a Declared>,
 ) -> Vec<Option<&'a Declared>> {
     let mut places = Vec::new();
-    // A package spans its whole manifest.
-    let is_part = |it: &&Declared| it.parent.is_some() && it.kind != SymbolKind::Package;
-    for symbol in symbols.into_iter().filter(is_part) {
+    let symbols = symbols.into_iter();
+    for symbol in symbols.filter(|it| it.parent.is_some() && it.owns_its_lines()) {
         for (at, location) in symbol.locations.iter().enumerate() {
             let mut span = location.span;
             if at == 0 {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use rkg_query::{Caller, EdgeKind, Listing, Name, Symbol, SymbolId};
+use rkg_query::{Caller, Certainty, EdgeKind, Listing, Name, Symbol, SymbolId};
 use rkg_themes::Role;
 use rkg_widgets::{Piece, Row};
 
@@ -250,20 +250,11 @@ pub fn link_item(key: RowKey, id: BranchId, caller: &Caller, is_of_change: bool)
     };
     let mut item = Item::symbol(key, target.of_era(id.era));
 
-    let verb = match link.kind {
-        EdgeKind::Calls => "calls",
-        EdgeKind::References => "refers to",
-        EdgeKind::UsesFixture => "uses the fixture",
-        EdgeKind::CallsImplicitly => "implicitly calls",
-        EdgeKind::CallsBack => "calls back",
-        EdgeKind::Overrides => "overrides",
-        EdgeKind::Imports => "imports",
-        _ => "uses",
-    };
-    let verb = format!(" {verb} ");
+    let verb = format!(" {} ", rkg_query::verb(link.kind, Certainty::Resolved));
     item.caption = vec![Piece::plain(user), Piece::muted(verb), Piece::plain(used)];
     let tag = match link.kind {
-        EdgeKind::Calls | EdgeKind::CallsBack => None,
+        EdgeKind::Calls => None,
+        _ if link.wiring.is_some() => None,
         EdgeKind::UsesFixture => Some("fixture"),
         EdgeKind::CallsImplicitly => Some("implicit"),
         EdgeKind::Overrides => Some("overrides"),

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rkg_query::{
-    AffectedPackage, Certainty, CochangedFile, Coverage, DocSection, Reached, Symbol, SymbolId,
-    Tests,
+    AffectedPackage, Certainty, CochangedFile, Coverage, DocSection, EntryPoint, Reached, Symbol,
+    SymbolId, Tests,
 };
 use rkg_themes::Role;
 use rkg_widgets::{Aside, Piece, Row, thousands};
@@ -119,6 +119,12 @@ impl Impact {
         if let [first, _, ..] = &answer.packages.items[..] {
             let about = Piece::muted(format!("· {} and others", first.name));
             items.extend(self.section("packages", &answer.packages.items, about, package_row));
+        }
+
+        if let Some(first) = answer.entry_points.found.items.first() {
+            let about = Piece::muted(format!("· {}", first.title));
+            let all = &answer.entry_points.found.items;
+            items.extend(self.section("entry points", all, about, entry_point_row));
         }
 
         let dependents = answer.dependents.symbols.items.iter();
@@ -255,6 +261,12 @@ fn package_row(parent: &RowKey, package: &AffectedPackage) -> Item {
     item.row.name = Piece::plain(package.name.as_str());
     item.row.aside = Aside::Column(vec![Piece::muted(package.why())]);
     item.caption = vec![Piece::plain(format!("{} {}", package.name, package.why()))];
+    item
+}
+
+pub(super) fn entry_point_row(parent: &RowKey, entry_point: &EntryPoint) -> Item {
+    let mut item = item(parent, &entry_point.reached, Direction::Dependent);
+    item.row.name = Piece::plain(entry_point.title.as_str());
     item
 }
 

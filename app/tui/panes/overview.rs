@@ -1,10 +1,11 @@
 //! The rows above the changes, about the review as a whole: its findings, the chains of calls that
-//! run through it, and the tests to run. Each group is one row until it is opened.
+//! run through it, its entry points, and the tests to run. Each group is one row until it is opened.
 
 use rkg_query::{RankedTest, SymbolId};
 use rkg_themes::Role;
 use rkg_widgets::{Piece, Row};
 
+use super::impact::entry_point_row;
 use super::{findings, label_of};
 use crate::tui::compared::{Compared, Era};
 use crate::tui::list::{Item, Kind, RowKey, Step, Target, arrow, count};
@@ -19,6 +20,20 @@ pub fn rows(compared: &Compared, is_open: impl Fn(&RowKey) -> bool) -> Vec<Item>
     let links = flows.flat_map(|(number, flow)| flow_rows(compared, &key, number, flow));
     let title = Piece::plain(count(review.flows.len(), "call chain"));
     items.extend(group(&key, vec![title], links.collect(), is_open(&key)));
+
+    let key = RowKey::word("entry points");
+    let all = &review.entry_points.found;
+    let entry_points = all.items.iter().map(|entry_point| Item {
+        change: entry_point.reached.hops.last().map(|hop| hop.to),
+        ..entry_point_row(&key, entry_point)
+    });
+    let title = Piece::plain(count(all.total, "entry point"));
+    items.extend(group(
+        &key,
+        vec![title],
+        entry_points.collect(),
+        is_open(&key),
+    ));
 
     let key = RowKey::word("tests");
     let tests = review.tests.tests.iter().map(|test| Item {

@@ -1,5 +1,6 @@
 //! The listings of what rules about frameworks found: each topic has a file, with its answer.
 
+pub(crate) mod entry_points;
 mod nesting;
 pub(crate) mod packages;
 mod plain;

@@ -149,7 +149,8 @@ impl View {
         let in_cell = || cells?.line_at(CellLine::parse(text)?);
         if let Some(line) = line_number(text).or_else(in_cell) {
             let source = self.lines_of(path)?;
-            let owners = symbols.iter().filter(|it| source.may_own(it, line));
+            let owners = symbols.iter();
+            let owners = owners.filter(|it| it.owns_its_lines() && source.may_own(it, line));
             return Ok(innermost(&Vec::from_iter(owners), line)
                 .into_iter()
                 .collect());

@@ -6,7 +6,9 @@ use super::wording::{
     breakdown, counted, doubt, generated, heading, number, passive, plural, through, verb,
 };
 use crate::ecosystem::packages::write_affected;
-use crate::{CochangedFile, Coverage, DocSection, Hop, Impact, RankedTest, Reach, Reached};
+use crate::{
+    CochangedFile, Coverage, DocSection, EntryPoint, Hop, Impact, RankedTest, Reach, Reached,
+};
 
 /// How many rows are shown of a list that has a command of its own.
 const BRIEF: usize = 5;
@@ -23,6 +25,7 @@ impl Answer for Impact {
         }
         write_reach(document, &self.dependents, "dependent", self.depth);
         document.list(&self.dependents.symbols, dependent_row);
+        self.write_entry_points(document);
         if self.has_many_packages {
             write_affected(document, &self.packages);
         }
@@ -43,6 +46,7 @@ impl Answer for Impact {
     fn cut(&mut self, rows: usize) {
         self.dependents.symbols.items.truncate(rows);
         self.dependencies.symbols.items.truncate(rows.div_ceil(2));
+        self.entry_points.found.items.truncate(rows.div_ceil(2));
         self.tests.truncate(rows.div_ceil(2));
         self.packages.items.truncate(rows / 2);
         self.docs.items.truncate(rows / 2);
@@ -51,6 +55,16 @@ impl Answer for Impact {
 }
 
 impl Impact {
+    fn write_entry_points(&self, document: &mut Document) {
+        let entry_points = &self.entry_points;
+        if entry_points.found.total > 0 {
+            document.push(Block::Caption(
+                Line::new().plain(entry_points.caption() + ":"),
+            ));
+            document.list(&entry_points.found, EntryPoint::row);
+        }
+    }
+
     fn write_tests(&self, document: &mut Document) {
         let mut tests = self.tests.clone();
         tests.truncate(BRIEF);
@@ -155,7 +169,7 @@ fn caveats(reached: &Reached) -> Line {
 }
 
 /// A dependent at the site where it depends: `send mail.py:8 calls render → Cart.total`.
-fn dependent_row(reached: &Reached) -> Vec<Line> {
+pub(crate) fn dependent_row(reached: &Reached) -> Vec<Line> {
     let Some(first) = reached.hops.first() else {
         return Vec::new();
     };

@@ -56,7 +56,7 @@ pub(crate) fn names(shown: impl IntoIterator<Item = impl ToString>, total: usize
 }
 
 /// What `from` does to `to`, as in "charge calls total".
-pub(crate) fn verb(kind: EdgeKind, certainty: Certainty) -> &'static str {
+pub fn verb(kind: EdgeKind, certainty: Certainty) -> &'static str {
     let (sure, unsure) = match kind {
         EdgeKind::Calls => ("calls", "may call"),
         EdgeKind::References => ("refers to", "may refer to"),

@@ -3,7 +3,7 @@
 use rkg_graph::{Name, SymbolId};
 use serde::Serialize;
 
-use crate::{Link, Symbol, Tests, View};
+use crate::{EntryPoints, Link, Symbol, Tests, View};
 
 /// Which two states to compare. The default is the work tree against its merge base with the
 /// default branch.
@@ -40,6 +40,8 @@ pub struct Review {
     pub findings: Vec<Finding>,
     /// Chains of calls that run through several changed symbols, each from its outermost caller.
     pub flows: Vec<Vec<SymbolId>>,
+    /// The routes and commands that reach what changed in source.
+    pub entry_points: EntryPoints,
     pub tests: Tests,
     /// What could not be looked at, and why.
     pub notes: Vec<String>,
@@ -190,6 +192,8 @@ pub enum FindingKind {
     BrokenBase,
     SyntaxError,
     PossiblyBroken,
+    /// A column, a mirror or generated code that still follows what a model was.
+    StaleCounterpart,
     OverrideMismatch,
     StaleDoc,
     UneditedCaller,

@@ -128,10 +128,11 @@ impl Pairing<'_> {
                 kind: found.site.kind,
                 certainty: match broken {
                     true => Certainty::Resolved,
+                    false if found.site.wiring.is_some() => Certainty::Heuristic,
                     false => Certainty::Possible,
                 },
                 via: None,
-                wiring: None,
+                wiring: found.site.wiring,
                 path,
                 line,
                 text: self.new.lines_of(path)?.quote(line),

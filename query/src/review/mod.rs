@@ -69,6 +69,7 @@ impl Repository {
             flows: flows::flows(&changes),
             changes,
             findings,
+            entry_points: related.entry_points,
             tests: related.tests,
             notes: related.notes,
         };

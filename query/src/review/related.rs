@@ -1,19 +1,20 @@
-//! What lies around a change: its tests, its coverage, its docs and its history.
+//! What lies around a change: its tests, its entry points, its coverage, its docs and its history.
 
 use std::collections::HashSet;
 
 use anyhow::Result;
-use rkg_graph::{Certainty, FileRole, SymbolId};
+use rkg_graph::{Certainty, FileRole, Span, SymbolId};
 
-use super::answer::{Change, ChangeKind, Finding, FindingKind};
+use super::answer::{Caller, Change, ChangeKind, Finding, FindingKind};
 use super::pairing::Pairing;
 use crate::render::wording::{counted, number};
 use crate::symbol::label;
 use crate::testing::MOST_SUBJECTS;
-use crate::{Coverage, Listing, Symbol, Tests};
+use crate::{Coverage, EntryPoints, Listing, Symbol, Tests};
 
 pub(super) struct Related {
     pub tests: Tests,
+    pub entry_points: EntryPoints,
     pub findings: Vec<Finding>,
     pub notes: Vec<String>,
 }
@@ -24,10 +25,12 @@ impl Pairing<'_> {
         let mut notes = Vec::new();
         let mut related = Related {
             tests: self.tests(changes, &mut notes)?,
+            entry_points: self.entry_points(changes)?,
             findings: Vec::new(),
             notes,
         };
         self.gaps(changes, &mut related)?;
+        self.unguarded_doubts(changes, &mut related)?;
         for change in changes.iter().filter(|change| change.is_to_source()) {
             related.findings.extend(self.stale_docs(change)?);
         }
@@ -84,6 +87,43 @@ impl Pairing<'_> {
         tests.total = tests.tests.len();
         tests.truncate(tests.total);
         Ok(tests)
+    }
+
+    fn entry_points(&self, changes: &[Change]) -> Result<EntryPoints> {
+        let mut targets = Vec::new();
+        for id in subjects(changes) {
+            targets.push(self.new.declared(id)?);
+        }
+        targets.retain(|target| target.role == FileRole::Source);
+        self.new.entry_points(&targets)
+    }
+
+    /// The uses in doubt that no test would show to be broken.
+    fn unguarded_doubts(&self, changes: &[Change], related: &mut Related) -> Result<()> {
+        for change in changes {
+            let callers = change.callers.iter();
+            for Caller { link, .. } in callers.filter(|it| it.problem.is_some() && !it.broken) {
+                let (start_line, end_line) = (link.line, link.line);
+                let span = Span {
+                    start_line,
+                    end_line,
+                };
+                // A report that cannot be read is named among the gaps.
+                let coverage = self
+                    .new
+                    .coverage_of_lines(&link.path, &[span])
+                    .ok()
+                    .flatten();
+                if coverage.is_some_and(|it| it.missed_lines.contains(&link.line)) {
+                    let message = format!("no test ran this use in `{}`", link.symbol.label());
+                    let (kind, place) = (FindingKind::NotCovered, (link.path, link.line));
+                    related
+                        .findings
+                        .push(self.finding(kind, place, message, None)?);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// A report that is up to date knows better than the graph whether tests run the code.

@@ -11,11 +11,12 @@ use super::risk::Group;
 use crate::render::document::{Block, Column, Document, Line};
 use crate::render::wording::{counted, doubt, number};
 use crate::render::{Answer, json};
-use crate::{Delivery, Format, Notebooks, Output, Reply, tokens};
+use crate::{Delivery, EntryPoint, Format, Notebooks, Output, Reply, tokens};
 
 /// How many tests a page names, and how many chains of calls.
 pub(super) const TESTS: usize = 10;
 const FLOWS: usize = 6;
+const ENTRY_POINTS: usize = 10;
 /// How many findings of one of the milder kinds a page lists for one change.
 const MILD_PER_CHANGE: usize = 5;
 /// How many callers, tests and docs a page lists with what an agent saw of them, of each.
@@ -78,6 +79,7 @@ impl Review {
             let mut review = review.clone();
             review.changes.truncate(rows);
             review.flows.truncate(rows);
+            review.entry_points.found.items.truncate(rows);
             review.tests.truncate(rows);
             let mut blind_spots = blind_spots.cloned();
             if let Some(spots) = &mut blind_spots {
@@ -90,6 +92,7 @@ impl Review {
             })?)
         };
         let longest = self.changes.len().max(self.tests.total);
+        let longest = longest.max(self.entry_points.found.total);
         let longest = longest.max(blind_spots.map_or(0, |spots| spots.total));
         let most = limit.filter(|&rows| rows > 0).unwrap_or(longest);
         let whole = shortened(self, most)?;
@@ -194,6 +197,7 @@ impl Answer for Report<'_> {
             self.section(Line::new().plain(title), rows.len(), rows, table, document);
             if group == Group::Source {
                 self.flows(document);
+                self.entry_points(document);
             }
         }
         for hints in hints {
@@ -287,6 +291,18 @@ impl Report<'_> {
         let rows = flows.iter().take(self.at_most(FLOWS)).map(row).collect();
         let title = Line::new().plain("Calls through the change");
         self.list(title, flows.len(), rows, document);
+    }
+
+    fn entry_points(&self, document: &mut Document) {
+        let all = &self.review.entry_points;
+        let shown = all.found.items.iter().take(self.at_most(ENTRY_POINTS));
+        let rows = shown.map(EntryPoint::row).collect();
+        self.list(
+            Line::new().plain(all.caption()),
+            all.found.total,
+            rows,
+            document,
+        );
     }
 
     fn blind_spots(&self, document: &mut Document) {

@@ -157,6 +157,7 @@ impl FindingKind {
             FindingKind::BrokenBase => ("broken supertype", ""),
             FindingKind::SyntaxError => ("syntax error", ""),
             FindingKind::PossiblyBroken => ("possibly broken use", ""),
+            FindingKind::StaleCounterpart => ("stale counterpart", ""),
             FindingKind::OverrideMismatch => ("mismatched override", ""),
             FindingKind::StaleDoc => ("stale mention", " in docs"),
             FindingKind::UneditedCaller => ("unedited call", " of a changed signature"),

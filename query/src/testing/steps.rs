@@ -56,6 +56,17 @@ impl View {
         {
             return self.steps_from_tests_inside(symbol);
         }
+        // What a route's inline handler calls is run by whatever runs the code around the route.
+        if symbol.is_derived
+            && let Some(parent) = symbol.parent
+        {
+            return Ok(vec![by_rule(
+                Rule::Local,
+                self.declared(parent)?,
+                symbol,
+                CALL,
+            )]);
+        }
         let mut steps = self.steps_by_use(symbol)?;
         let Some(owner) = self.owner(symbol)? else {
             let starters = self.starters_of(symbol)?.into_iter();
@@ -241,6 +252,7 @@ fn cost_of_use(kind: EdgeKind, user: &Declared, used: &Declared) -> Option<Cost>
     Some(match kind {
         EdgeKind::UsesFixture if is_unasked() => UNASKED,
         EdgeKind::Calls | EdgeKind::CallsImplicitly | EdgeKind::UsesFixture => CALL,
+        EdgeKind::Spawns | EdgeKind::ValidatedBy => CALL,
         EdgeKind::DecoratedBy | EdgeKind::Inherits => 2 * CALL,
         EdgeKind::References if used.kind == SymbolKind::Property => CALL,
         EdgeKind::References if is_by_test => 3 * CALL,

@@ -12,7 +12,8 @@ use crate::render::wording::number;
 use crate::symbol::Declared;
 use crate::uses::{Edge, is_dispatched, standing};
 use crate::{
-    AffectedPackage, CochangedFile, Coverage, DocSection, Hop, Listing, Page, Symbol, Tests, View,
+    AffectedPackage, CochangedFile, Coverage, DocSection, EntryPoints, Hop, Listing, Page, Symbol,
+    Tests, View,
 };
 
 pub const DEFAULT_DEPTH: u32 = 2;
@@ -36,6 +37,8 @@ pub struct Impact {
     /// Whether the repository has several. If not, the text has no need to name the only one.
     #[serde(skip)]
     pub has_many_packages: bool,
+    /// The routes and commands that reach it, at any depth.
+    pub entry_points: EntryPoints,
     /// The tests that reach it, at any depth. This list, `docs` and `cochange` take no offset.
     pub tests: Tests,
     /// `None` if no imported report has its file.
@@ -121,6 +124,10 @@ impl View {
             warnings.push(format!("Coverage is left out: {error:#}"));
             None
         });
+        let mut entry_points = self.entry_points(&[target])?;
+        let mut entries = entry_points.found.items;
+        entries.retain(|it| filter.keeps(&it.reached.symbol.path, it.reached.symbol.role));
+        entry_points.found = listing.page(entries);
         let code = (target.role != FileRole::Docs).then_some(id);
         let derives = target.labels_of(LabelKind::Generated);
         let is_sure = |step: &&Step<'_>| step.certainty != Certainty::Possible;
@@ -132,6 +139,7 @@ impl View {
             depth,
             dependents: self.reach(&dependents, listing)?,
             dependencies: self.reach(&dependencies, listing)?,
+            entry_points,
             tests: self.tests_of(code.as_slice(), &[], &from_the_start)?,
             coverage,
             packages: from_the_start.page(packages),

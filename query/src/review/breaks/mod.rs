@@ -4,6 +4,7 @@
 //! and code that it does not fully understand has some. So a site is broken only where the base
 //! shows that the flaw is new. Whatever falls short of that is a doubt.
 
+mod counterparts;
 mod doubts;
 mod judge;
 
@@ -11,7 +12,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use rkg_graph::{EdgeKind, Name};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::answer::FindingKind;
 use super::changes::header;
@@ -65,6 +66,10 @@ impl<'a> Pairing<'a> {
         for path in paths {
             breaks.extend(self.breaks_in(path)?);
         }
+        let place = |found: &Break<'_>| (found.site.from.path, found.site.line, found.target.id);
+        let mut judged: FxHashSet<_> = breaks.iter().map(place).collect();
+        let counterparts = self.counterparts()?.into_iter();
+        breaks.extend(counterparts.filter(|found| judged.insert(place(found))));
         Ok(breaks)
     }
 
