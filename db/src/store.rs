@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
-use rkg_graph::{Derived, FileFacts, SymbolFacts, Wire};
+use rkg_graph::{Derived, FileFacts, Problem, SymbolFacts, Wire};
 use rusqlite::{Connection, OpenFlags};
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
@@ -272,6 +272,10 @@ impl Store {
     /// For a file whose text is as it was.
     pub fn stage_stamp(&mut self, file: FileId, stamp: Stamp) {
         self.row_to_change(file).stamp = Some(stamp);
+    }
+
+    pub fn stage_problem(&mut self, file: FileId, problem: Option<Problem>) {
+        self.row_to_change(file).file.problem = problem;
     }
 
     fn row_to_change(&mut self, file: FileId) -> &mut StoredFile {

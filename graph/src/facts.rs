@@ -31,6 +31,8 @@ pub enum Problem {
     Syntax { line: u32 },
     /// The file went past a limit, or is a manifest that does not parse, and nothing was read.
     Skipped { reason: String },
+    /// Resolving it panicked. It has its symbols, and at best the edges that no rule makes.
+    Unresolved,
 }
 
 impl fmt::Display for Problem {
@@ -38,6 +40,7 @@ impl fmt::Display for Problem {
         match self {
             Problem::Syntax { line } => write!(formatter, "syntax error at line {line}"),
             Problem::Skipped { reason } => formatter.write_str(reason),
+            Problem::Unresolved => formatter.write_str("resolving it ran into a bug in rkg"),
         }
     }
 }

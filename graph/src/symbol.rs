@@ -32,6 +32,25 @@ pub struct SymbolFacts {
     pub is_only_declared: bool,
 }
 
+impl SymbolFacts {
+    /// A public symbol with one place, and as yet no name, parent or signature.
+    pub fn new(kind: SymbolKind, location: Location) -> SymbolFacts {
+        SymbolFacts {
+            name: Name::default(),
+            qualified: Name::default(),
+            kind,
+            parent: None,
+            locations: vec![location],
+            signature: String::new(),
+            doc: None,
+            visibility: Visibility::Public,
+            member_arity: None,
+            test_only: false,
+            is_only_declared: false,
+        }
+    }
+}
+
 index_type! {
     /// A position in [`FileFacts::symbols`](crate::FileFacts::symbols).
     SymbolIndex, symbols: SymbolFacts

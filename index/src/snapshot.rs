@@ -169,9 +169,10 @@ impl Snapshot {
         self.as_wholes(found)
     }
 
+    /// Whether any file but a test has a label of this kind. None is unpacked.
     pub fn has_labelled(&self, kind: LabelKind) -> Result<bool> {
         let holders = self.store.holders(Lookup::Labels(kind).term())?;
-        Ok(holders.iter().any(|it| it.file.role == FileRole::Source))
+        Ok(holders.iter().any(|it| it.file.role != FileRole::Test))
     }
 
     /// The symbols that have a label of this kind, by path and line.

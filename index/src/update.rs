@@ -3,6 +3,7 @@
 //! A dependent is a file that read a key which has changed. There is no transitive step, because
 //! a file's reads already hold everything that resolving it reached.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
@@ -45,7 +46,12 @@ pub fn stage<O: Origin>(
         let (sources, changed_terms) = stage_files(store, extracted, &survey.removed)?;
         let resolved = resolve_all(store, sources, changed_terms, progress)?;
         update.resolved = resolved.len();
-        store.stage_edges(resolved)?;
+        let mut edges = Vec::new();
+        for file in resolved {
+            store.stage_problem(file.id, file.problem);
+            edges.push((file.id, file.edges));
+        }
+        store.stage_edges(edges)?;
     }
     Ok(Staged {
         update,
@@ -161,12 +167,18 @@ fn stage_files(
     Ok((sources, terms))
 }
 
+struct Resolved {
+    id: FileId,
+    edges: PackedEdges,
+    problem: Option<Problem>,
+}
+
 fn resolve_all(
     store: &Store,
     sources: Vec<SourceFile>,
     mut changed_terms: Vec<Term>,
     progress: &OnProgress<'_>,
-) -> Result<Vec<(FileId, PackedEdges)>> {
+) -> Result<Vec<Resolved>> {
     let mut outdated: Vec<&StoredFile> = sources
         .iter()
         .filter_map(|source| store.file(&source.path))
@@ -187,19 +199,42 @@ fn resolve_all(
     let resolved = outdated.into_par_iter().map(|stored| {
         let source = world.load(stored)?;
         let text = || world.text(stored);
+        let (resolution, problem) = despite_panics(|with_rules| {
+            resolver.resolve(source, |deriver| {
+                if with_rules {
+                    rkg_languages::derive(deriver, &text);
+                }
+            })
+        });
         let Resolution {
             edges,
             wires,
             derived,
             reads,
-        } = resolver.resolve(source, |deriver| rkg_languages::derive(deriver, &text));
+        } = resolution;
         let edges = PackedEdges::new(source.path, &source.facts, &derived, &edges, &wires, &reads)?;
         meter.step();
-        Ok((stored.id, edges))
+        Ok(Resolved {
+            id: stored.id,
+            edges,
+            problem: problem.or_else(|| source.facts.problem.clone()),
+        })
     });
     let resolved = resolved.collect();
     world.finish()?;
     resolved
+}
+
+/// A bug costs one file its rules or, failing that, its edges. The file is then named in `status`.
+fn despite_panics(resolve: impl Fn(bool) -> Resolution) -> (Resolution, Option<Problem>) {
+    let attempt = |with_rules| panic::catch_unwind(AssertUnwindSafe(|| resolve(with_rules)));
+    match attempt(true) {
+        Ok(resolution) => (resolution, None),
+        Err(_) => (
+            attempt(false).unwrap_or_default(),
+            Some(Problem::Unresolved),
+        ),
+    }
 }
 
 /// Counts the steps of a phase, from any thread.
@@ -232,5 +267,31 @@ impl<'a> Meter<'a> {
             done,
             total: self.total,
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_costs_the_rules_first_and_is_named() {
+        let sound = || Resolution {
+            reads: vec![Key::file("a.py")],
+            ..Resolution::default()
+        };
+        assert_eq!(despite_panics(|_| sound()), (sound(), None));
+
+        let in_a_rule = despite_panics(|with_rules| match with_rules {
+            true => panic!("out of bounds"),
+            false => sound(),
+        });
+        assert_eq!(in_a_rule, (sound(), Some(Problem::Unresolved)));
+
+        let everywhere = despite_panics(|_| panic!("out of bounds"));
+        assert_eq!(
+            everywhere,
+            (Resolution::default(), Some(Problem::Unresolved))
+        );
     }
 }

@@ -20,9 +20,6 @@ const LULL: Duration = Duration::from_millis(40);
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 /// How long a server that is ending waits for a locked file.
 const LAST_WAIT: Duration = Duration::from_secs(2);
-/// No more is held back for a locked file than the journal would keep.
-const MOST_UNSTORED_BYTES: usize = 8 << 20;
-const MOST_UNSTORED_CALLS: usize = 1000;
 
 /// A client chooses these, so they are cut.
 const LONGEST_CLIENT: usize = 100;
@@ -149,7 +146,8 @@ impl Writer {
             return Ok(());
         };
         let bytes = |calls: &[Call]| calls.iter().map(|it| it.reply.len()).sum::<usize>();
-        while calls.len() >= MOST_UNSTORED_CALLS || bytes(calls) > MOST_UNSTORED_BYTES {
+        // No more is held back for a locked file than the journal would keep.
+        while calls.len() >= Call::MOST as usize || bytes(calls) > Call::MOST_BYTES as usize {
             calls.remove(0);
         }
         calls.push(call);

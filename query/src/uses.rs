@@ -4,10 +4,12 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use anyhow::Result;
 use rkg_graph::{Certainty, EdgeKind, FileRole, Name, SymbolId, SymbolKind, Wiring};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::listing::Filter;
@@ -73,6 +75,31 @@ impl Hop {
 /// Whether a site may run an override of the member that it names.
 pub(crate) fn is_dispatched(edge: &Edge) -> bool {
     runs(edge.kind) && !edge.is_exact
+}
+
+/// Follows calls to the overrides that they may run, and remembers those of each method.
+#[derive(Default)]
+pub(crate) struct Dispatch(FxHashMap<SymbolId, Vec<SymbolId>>);
+
+impl Dispatch {
+    pub(crate) fn hops(&mut self, view: &View, edge: &Edge) -> Result<Vec<Hop>> {
+        let is_open = edge.certainty == Certainty::Resolved && is_dispatched(edge);
+        let Some(base) = edge.target.filter(|_| is_open) else {
+            return Ok(Vec::new());
+        };
+        let overriders = match self.0.entry(base) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(match view.snapshot.symbol(base)? {
+                Some(it) if it.kind != SymbolKind::Constructor => view.overriders(base)?,
+                _ => Vec::new(),
+            }),
+        };
+        let through = |&to: &SymbolId| Hop {
+            via: Some(base),
+            ..Hop::new(edge, to)
+        };
+        Ok(overriders.iter().map(through).collect())
+    }
 }
 
 fn runs(kind: EdgeKind) -> bool {

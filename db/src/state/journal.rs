@@ -10,10 +10,6 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, params};
 use super::{State, WRITE_PATIENCE, has_code};
 use crate::damage::Damaged;
 
-pub(super) const MOST_CALLS: u32 = 1000;
-/// Every write checks the whole file, so this bounds the cost of a review mark too.
-pub(super) const MOST_BYTES: u32 = 8 << 20;
-
 /// A writer that waits for readers keeps new ones out, and those may be calls.
 const APPEND_PATIENCE: Duration = Duration::from_millis(20);
 
@@ -37,6 +33,13 @@ pub struct Call {
     pub tokens: u32,
     /// What the reply named or quoted, in its order.
     pub symbols: Vec<CallSymbol>,
+}
+
+impl Call {
+    /// How many the journal keeps.
+    pub const MOST: u32 = 1000;
+    /// Every write checks the whole file, so this bounds the cost of a review mark too.
+    pub const MOST_BYTES: u32 = 8 << 20;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -147,7 +150,7 @@ fn prune(connection: &Connection) -> Result<()> {
                  FROM journal_calls WINDOW newest AS (ORDER BY id DESC)
              ) WHERE place > ? OR place > 1 AND total > ?
          )",
-        [MOST_CALLS, MOST_BYTES],
+        [Call::MOST, Call::MOST_BYTES],
     )?;
     Ok(())
 }

@@ -159,7 +159,7 @@ fn version_1_is_read_as_it_is_while_it_cannot_be_migrated() {
 #[test]
 fn the_oldest_calls_make_room_by_number_and_by_size() {
     let (_folder, state) = version_2();
-    let many = vec![fixture_call(); journal::MOST_CALLS as usize];
+    let many = vec![fixture_call(); Call::MOST as usize];
     state.try_append_calls(&many).unwrap();
     let kept = calls(&state);
     assert_eq!((kept.len(), kept[0].id), (many.len(), 8));
@@ -168,11 +168,11 @@ fn the_oldest_calls_make_room_by_number_and_by_size() {
         reply: "x".repeat(bytes as usize),
         ..fixture_call()
     };
-    let third = of_size(journal::MOST_BYTES / 3);
+    let third = of_size(Call::MOST_BYTES / 3);
     state.try_append_calls(&vec![third; 3]).unwrap();
     assert_eq!(calls(&state).len(), 2);
     state
-        .try_append_calls(&[of_size(journal::MOST_BYTES)])
+        .try_append_calls(&[of_size(Call::MOST_BYTES)])
         .unwrap();
     assert_eq!(calls(&state).len(), 1);
     let count = |connection: &Connection| {

@@ -166,19 +166,13 @@ impl Builder {
             .is_some_and(|parent| parent.kind.is_callable() || parent.kind == SymbolKind::Suite);
         let symbol = SymbolFacts {
             name,
-            qualified: Name::default(),
-            kind,
             parent: Some(self.symbol),
-            locations: vec![location],
-            signature: String::new(),
-            doc: None,
             visibility: match is_local && !matches!(kind, SymbolKind::Method) {
                 true => Visibility::File,
                 false => Visibility::Public,
             },
-            member_arity: None,
             test_only: parent.is_some_and(|parent| parent.test_only),
-            is_only_declared: false,
+            ..SymbolFacts::new(kind, location)
         };
         self.facts.symbols.push(symbol);
         self.naming.push(Naming::default());

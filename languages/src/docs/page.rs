@@ -2,7 +2,7 @@
 
 use rkg_graph::{
     Expr, ExprId, FileFacts, Location, Name, Site, SiteKind, Span, SymbolFacts, SymbolIndex,
-    SymbolKind, Visibility,
+    SymbolKind,
 };
 use rustc_hash::FxHashMap;
 
@@ -47,7 +47,7 @@ impl<'t> Page<'t> {
         page.facts.exprs.push(Expr::Unknown);
         page.facts
             .symbols
-            .push(symbol(SymbolKind::Module, location));
+            .push(SymbolFacts::new(SymbolKind::Module, location));
         page
     }
 
@@ -98,7 +98,7 @@ impl<'t> Page<'t> {
             qualified: Name::from(&qualified),
             parent: Some(parent),
             signature: title[..title.floor_char_boundary(MAX_TITLE)].to_owned(),
-            ..symbol(SymbolKind::Section, location)
+            ..SymbolFacts::new(SymbolKind::Section, location)
         });
         self.open.push((level, index));
     }
@@ -159,22 +159,6 @@ impl<'t> Page<'t> {
     fn is_blank(&self, line: u32) -> bool {
         let rest = &self.text[self.line_starts[line as usize - 1]..];
         rest.lines().next().unwrap_or_default().trim().is_empty()
-    }
-}
-
-fn symbol(kind: SymbolKind, location: Location) -> SymbolFacts {
-    SymbolFacts {
-        name: Name::default(),
-        qualified: Name::default(),
-        kind,
-        parent: None,
-        locations: vec![location],
-        signature: String::new(),
-        doc: None,
-        visibility: Visibility::Public,
-        member_arity: None,
-        test_only: false,
-        is_only_declared: false,
     }
 }
 

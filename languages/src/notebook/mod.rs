@@ -66,7 +66,7 @@ pub(crate) fn extract(text: &str) -> FileFacts {
     }
     let errors = facts.problem.iter().filter_map(|problem| match problem {
         Problem::Syntax { line } => Some(*line),
-        Problem::Skipped { .. } => None,
+        _ => None,
     });
     let first_error = errors.chain(script.unfinished).min();
     facts.problem = first_error.map(|line| Problem::Syntax { line });

@@ -12,7 +12,7 @@ use rkg_graph::{Certainty, EdgeKind, FileRole, Name, SymbolId, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::symbol::Declared;
-use crate::uses::{Edge, is_dispatched, strongest_per};
+use crate::uses::Dispatch;
 use crate::{Hop, Listing, Page, View};
 
 /// How many moves a walk weighs for each symbol that it may visit.
@@ -49,7 +49,7 @@ pub(crate) type Way<'a> = (&'a Declared, Vec<Move<'a>>);
 pub(crate) struct Walker<'a> {
     pub view: &'a View,
     moves: FxHashMap<(SymbolId, Direction), Rc<[Move<'a>]>>,
-    overriders: FxHashMap<SymbolId, Vec<SymbolId>>,
+    dispatch: Dispatch,
     /// For each file, the functions that each of its functions declares.
     locals: FxHashMap<Name, FxHashMap<SymbolId, Vec<&'a Declared>>>,
 }
@@ -74,7 +74,7 @@ impl<'a> Walker<'a> {
         Walker {
             view,
             moves: FxHashMap::default(),
-            overriders: FxHashMap::default(),
+            dispatch: Dispatch::default(),
             locals: FxHashMap::default(),
         }
     }
@@ -200,7 +200,7 @@ impl<'a> Walker<'a> {
         edges.retain(|edge| edge.kind != EdgeKind::Mentions);
         let mut hops = self.view.follow(&edges)?;
         for edge in &edges {
-            hops.extend(self.dispatches(edge)?);
+            hops.extend(self.dispatch.hops(self.view, edge)?);
         }
         let named: FxHashSet<_> = hops.iter().map(|hop| hop.to).collect();
         let mut locals = self.locals_of(symbol)?;
@@ -219,26 +219,6 @@ impl<'a> Walker<'a> {
             hops.push(declaration(parent, symbol));
         }
         Ok(hops)
-    }
-
-    /// The hops to the overrides that a call may run.
-    fn dispatches(&mut self, edge: &Edge) -> Result<Vec<Hop>> {
-        let is_open = edge.certainty == Certainty::Resolved && is_dispatched(edge);
-        let Some(base) = edge.target.filter(|_| is_open) else {
-            return Ok(Vec::new());
-        };
-        if !self.overriders.contains_key(&base) {
-            let found = match self.view.snapshot.symbol(base)?.map(|base| base.kind) {
-                None | Some(SymbolKind::Function | SymbolKind::Constructor) => Vec::new(),
-                Some(_) => self.view.overriders(base)?,
-            };
-            self.overriders.insert(base, found);
-        }
-        let through = |&to: &SymbolId| Hop {
-            via: Some(base),
-            ..Hop::new(edge, to)
-        };
-        Ok(self.overriders[&base].iter().map(through).collect())
     }
 
     fn locals_of(&mut self, symbol: &Declared) -> Result<Vec<&'a Declared>> {

@@ -84,6 +84,9 @@ impl Impact {
             let line = Line::new().faint("To run these: ").code(command);
             document.push(Block::Note(line));
         }
+        for note in &tests.notes {
+            document.push(Block::Note(Line::new().faint(note)));
+        }
     }
 
     fn write_docs(&self, document: &mut Document) {

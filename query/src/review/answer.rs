@@ -3,7 +3,7 @@
 use rkg_graph::{Name, SymbolId};
 use serde::Serialize;
 
-use crate::{EntryPoints, Link, Symbol, Tests, View};
+use crate::{AffectedPackage, EntryPoints, Link, Symbol, Tests, View};
 
 /// Which two states to compare. The default is the work tree against its merge base with the
 /// default branch.
@@ -42,6 +42,8 @@ pub struct Review {
     pub flows: Vec<Vec<SymbolId>>,
     /// The routes and commands that reach what changed in source.
     pub entry_points: EntryPoints,
+    /// Those that hold the changed source, and those that depend on them. Empty if there is only one.
+    pub packages: Vec<AffectedPackage>,
     pub tests: Tests,
     /// What could not be looked at, and why.
     pub notes: Vec<String>,

@@ -13,6 +13,7 @@ mod changes;
 mod files;
 mod findings;
 mod flows;
+mod json;
 mod likeness;
 mod pack;
 mod pairing;
@@ -66,6 +67,7 @@ impl Repository {
             base: side(comparison.old),
             head: side(comparison.new),
             files: pairing.files.len(),
+            packages: pairing.packages(&changes)?,
             flows: flows::flows(&changes),
             changes,
             findings,

@@ -1,4 +1,4 @@
-//! What lies around a change: its tests, its entry points, its coverage, its docs and its history.
+//! What lies around a change: its tests, its entry points and packages, its coverage, its docs and its history.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use super::pairing::Pairing;
 use crate::render::wording::{counted, number};
 use crate::symbol::label;
 use crate::testing::MOST_SUBJECTS;
-use crate::{Coverage, EntryPoints, Listing, Symbol, Tests};
+use crate::{AffectedPackage, Coverage, EntryPoints, Listing, Symbol, Tests};
 
 pub(super) struct Related {
     pub tests: Tests,
@@ -96,6 +96,18 @@ impl Pairing<'_> {
         }
         targets.retain(|target| target.role == FileRole::Source);
         self.new.entry_points(&targets)
+    }
+
+    pub(super) fn packages(&self, changes: &[Change]) -> Result<Vec<AffectedPackage>> {
+        if self.new.snapshot.package_count()? < 2 {
+            return Ok(Vec::new());
+        }
+        let source = changes.iter().filter(|change| change.is_to_source());
+        let users = source.clone().flat_map(|change| &change.callers);
+        let users =
+            users.filter(|it| it.problem.is_some() || it.link.certainty != Certainty::Possible);
+        self.new
+            .packages_affected(source.map(|it| it.path), users.map(|it| it.link.path))
     }
 
     /// The uses in doubt that no test would show to be broken.

@@ -8,15 +8,16 @@ use serde::Serialize;
 use super::answer::{Change, ChangeKind, Finding, FindingKind, Review, Reviewed, Side};
 use super::blind_spots::BlindSpots;
 use super::risk::Group;
+use crate::render::Answer;
 use crate::render::document::{Block, Column, Document, Line};
 use crate::render::wording::{counted, doubt, number};
-use crate::render::{Answer, json};
-use crate::{Delivery, EntryPoint, Format, Notebooks, Output, Reply, tokens};
+use crate::{AffectedPackage, Delivery, EntryPoint, Format, Output, Reply, tokens};
 
-/// How many tests a page names, and how many chains of calls.
+/// How many tests a page names, and how many chains of calls, entry points and packages.
 pub(super) const TESTS: usize = 10;
 const FLOWS: usize = 6;
 const ENTRY_POINTS: usize = 10;
+const PACKAGES: usize = 6;
 /// How many findings of one of the milder kinds a page lists for one change.
 const MILD_PER_CHANGE: usize = 5;
 /// How many callers, tests and docs a page lists with what an agent saw of them, of each.
@@ -57,57 +58,7 @@ impl Reviewed {
     }
 }
 
-#[derive(Serialize)]
-struct Shortened {
-    #[serde(flatten)]
-    review: Review,
-    changes_left_out: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    blind_spots: Option<BlindSpots>,
-}
-
 impl Review {
-    /// A budget takes diffs and callers first, then changes and tests. No finding is ever cut.
-    fn json(
-        &self,
-        blind_spots: Option<&BlindSpots>,
-        limit: Option<usize>,
-        budget: Option<usize>,
-        notebooks: &Notebooks,
-    ) -> Result<String> {
-        let shortened = |review: &Review, rows: usize| {
-            let mut review = review.clone();
-            review.changes.truncate(rows);
-            review.flows.truncate(rows);
-            review.entry_points.found.items.truncate(rows);
-            review.tests.truncate(rows);
-            let mut blind_spots = blind_spots.cloned();
-            if let Some(spots) = &mut blind_spots {
-                spots.items.truncate(rows);
-            }
-            json::indented(&notebooks.in_json(&Shortened {
-                blind_spots,
-                changes_left_out: self.changes.len() - review.changes.len(),
-                review,
-            })?)
-        };
-        let longest = self.changes.len().max(self.tests.total);
-        let longest = longest.max(self.entry_points.found.total);
-        let longest = longest.max(blind_spots.map_or(0, |spots| spots.total));
-        let most = limit.filter(|&rows| rows > 0).unwrap_or(longest);
-        let whole = shortened(self, most)?;
-        let Some(budget) = budget.filter(|&budget| !tokens::fits(&whole, budget)) else {
-            return Ok(whole);
-        };
-        let mut bare = self.clone();
-        for change in &mut bare.changes {
-            (change.diff, change.callers) = Default::default();
-        }
-        let cut = |rows| shortened(&bare, rows);
-        let fits = |rows| cut(rows).is_ok_and(|text| tokens::fits(&text, budget));
-        cut(tokens::largest(most, fits).unwrap_or_default())
-    }
-
     pub(super) fn title(&self) -> Line {
         let title = Line::new().plain("Review of ").then(side(&self.head));
         title.plain(" against ").then(side(&self.base))
@@ -198,6 +149,7 @@ impl Answer for Report<'_> {
             if group == Group::Source {
                 self.flows(document);
                 self.entry_points(document);
+                self.packages(document);
             }
         }
         for hints in hints {
@@ -300,6 +252,18 @@ impl Report<'_> {
         self.list(
             Line::new().plain(all.caption()),
             all.found.total,
+            rows,
+            document,
+        );
+    }
+
+    fn packages(&self, document: &mut Document) {
+        let all = &self.review.packages;
+        let shown = all.iter().take(self.at_most(PACKAGES));
+        let rows = shown.map(AffectedPackage::row).collect();
+        self.list(
+            Line::new().plain("Packages affected"),
+            all.len(),
             rows,
             document,
         );

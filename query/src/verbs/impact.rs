@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::render::wording::number;
 use crate::symbol::Declared;
-use crate::uses::{Edge, is_dispatched, standing};
+use crate::uses::{Dispatch, Edge, standing};
 use crate::{
     AffectedPackage, CochangedFile, Coverage, DocSection, EntryPoints, Hop, Listing, Page, Symbol,
     Tests, View,
@@ -208,24 +208,14 @@ impl View {
 
     /// What these edges lead to, and the overrides that their calls may be dispatched to.
     fn needs(&self, edges: &[Edge]) -> Result<Vec<Hop>> {
+        let is_test = |id| self.declared(id).map(|it| it.role == FileRole::Test);
+        let mut dispatch = Dispatch::default();
         let mut hops = self.follow(edges)?;
         for edge in edges {
-            let is_sure = edge.certainty == Certainty::Resolved;
-            let Some(base) = edge.target.filter(|_| is_sure && is_dispatched(edge)) else {
-                continue;
-            };
-            let callee = self.snapshot.symbol(base)?;
-            if callee.is_none_or(|callee| callee.kind == SymbolKind::Constructor) {
-                continue;
-            }
-            let is_from_test = self.declared(edge.from)?.role == FileRole::Test;
-            for to in self.overriders(base)? {
+            for hop in dispatch.hops(self, edge)? {
                 // Source code does not rely on a test's stand-in.
-                if is_from_test || self.declared(to)?.role != FileRole::Test {
-                    hops.push(Hop {
-                        via: Some(base),
-                        ..Hop::new(edge, to)
-                    });
+                if is_test(hop.from)? || !is_test(hop.to)? {
+                    hops.push(hop);
                 }
             }
         }

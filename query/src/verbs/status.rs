@@ -125,7 +125,7 @@ impl View {
                     self.notebooks().words(file.path, *line)
                 )
             }
-            Problem::Skipped { reason } => reason.clone(),
+            other => other.to_string(),
         })
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rkg_graph::{
     Certainty, Edge, EdgeKind, Label, LabelKind, Location, Name, Span, SymbolFacts, SymbolId,
-    SymbolIndex, SymbolKind, Visibility, title_in_id,
+    SymbolIndex, SymbolKind, title_in_id,
 };
 
 use super::{Deriver, Position};
@@ -149,19 +149,7 @@ fn plain_symbol(kind: SymbolKind, span: Span, name_line: u32) -> SymbolFacts {
         name_line,
         header_end_line: name_line,
     };
-    SymbolFacts {
-        name: Name::default(),
-        qualified: Name::default(),
-        kind,
-        parent: None,
-        locations: vec![location],
-        signature: String::new(),
-        doc: None,
-        visibility: Visibility::Public,
-        member_arity: None,
-        test_only: false,
-        is_only_declared: false,
-    }
+    SymbolFacts::new(kind, location)
 }
 
 fn on_one_line(text: &str) -> String {

@@ -32,6 +32,14 @@ pub enum PackageReason {
 }
 
 impl AffectedPackage {
+    pub(crate) fn row(&self) -> Vec<Line> {
+        vec![
+            Line::new().name(self.name),
+            Line::new().place(self.path, self.line),
+            Line::new().faint(self.why()),
+        ]
+    }
+
     /// Its reason, in words that follow its name.
     pub fn why(&self) -> String {
         match (self.reason, self.through) {
@@ -112,15 +120,10 @@ pub(crate) fn write_affected(document: &mut Document, packages: &Page<AffectedPa
     }
     let caption = format!("{} affected:", counted(packages.total, "package"));
     document.push(Block::Caption(Line::new().plain(caption)));
-    let row = |package: &AffectedPackage| {
-        vec![
-            Line::new().name(package.name),
-            Line::new().place(package.path, package.line),
-            Line::new().faint(package.why()),
-        ]
-    };
     if !packages.items.is_empty() {
-        document.push(Block::List(packages.items.iter().map(row).collect()));
+        document.push(Block::List(
+            packages.items.iter().map(AffectedPackage::row).collect(),
+        ));
     }
     if packages.items.len() < packages.total {
         let (shown, total) = (packages.items.len(), packages.total);
