@@ -130,7 +130,7 @@ impl<'w> FileRef<'w> {
         (0..self.facts.decls.len() as u32).map(move |id| self.decl(DeclId(id)))
     }
 
-    pub(crate) fn symbol_id(self, index: SymbolIndex) -> SymbolId {
+    pub fn symbol_id(self, index: SymbolIndex) -> SymbolId {
         SymbolId {
             path: self.path,
             qualified: self.facts[index].qualified,

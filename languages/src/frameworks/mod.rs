@@ -4,6 +4,7 @@
 //! lambda. So a rule reads syntax, and asks the resolver what the names in it mean. A file is parsed
 //! for that only if one of its names leads to the rule's framework.
 
+pub mod routers;
 pub mod routes;
 mod scene;
 mod written;

@@ -19,6 +19,30 @@ pub(super) fn generic_parts(node: Node<'_>) -> Option<(Node<'_>, Vec<Node<'_>>)>
     }
 }
 
+impl<'t> Walker<'t> {
+    /// Walks what follows the type in each `Annotated`, which is code that runs.
+    fn metadata(&mut self, annotation: Node<'t>) {
+        match generic_parts(annotation) {
+            Some((generic, arguments)) if self.special_form(generic) == "Annotated" => {
+                for (index, argument) in arguments.into_iter().enumerate() {
+                    let inner = argument.first_child().filter(|_| argument.kind() == "type");
+                    match index {
+                        0 => self.metadata(argument),
+                        _ => _ = self.expression(inner.unwrap_or(argument)),
+                    }
+                }
+            }
+            _ => annotation.children().for_each(|part| self.metadata(part)),
+        }
+    }
+
+    /// As [`annotation`](Self::annotation), with its metadata.
+    pub(super) fn whole_annotation(&mut self, node: Node<'t>) -> ExprId {
+        self.metadata(node);
+        self.annotation(node)
+    }
+}
+
 // These take nodes of any lifetime, because a quoted annotation is a tree of its own.
 impl Walker<'_> {
     /// A value of the annotated type.

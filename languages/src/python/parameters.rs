@@ -31,7 +31,7 @@ impl<'t> Walker<'t> {
                     continue;
                 }
             };
-            let annotated = node.field("type").map(|ty| self.annotation(ty));
+            let annotated = node.field("type").map(|ty| self.whole_annotation(ty));
             let default = node.field("value").map(|value| self.expression(value));
             let value = annotated.unwrap_or(ExprId::UNKNOWN);
             let inside = match (variadic, annotated, default) {

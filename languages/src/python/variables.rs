@@ -46,7 +46,9 @@ impl<'t> Walker<'t> {
             let form = ty.first_child().map(|inner| self.special_form(inner));
             matches!(form, Some("Final" | "ClassVar"))
         };
-        let annotated = ty.filter(|ty| !is_bare(ty)).map(|ty| self.annotation(ty));
+        let annotated = ty
+            .filter(|ty| !is_bare(ty))
+            .map(|ty| self.whole_annotation(ty));
         let value = right.map(|right| self.expression(right));
         let place = match (left.kind(), value) {
             ("identifier" | "attribute", _) => self.assign_place(Assignment {
@@ -259,7 +261,7 @@ impl<'t> Walker<'t> {
         let outer = self.b.symbol;
         self.b.symbol = self.b.facts[decl].symbol.unwrap_or(outer);
         if let Some(aliased) = aliased {
-            self.b.facts[decl].value = self.annotation(aliased);
+            self.b.facts[decl].value = self.whole_annotation(aliased);
         }
         self.b.symbol = outer;
     }

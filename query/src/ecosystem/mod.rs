@@ -4,6 +4,7 @@ pub(crate) mod entry_points;
 mod nesting;
 pub(crate) mod packages;
 mod plain;
+mod routes;
 
 use std::str::FromStr;
 
@@ -80,7 +81,7 @@ pub(crate) struct Listed<'v> {
 impl View {
     pub(crate) fn ecosystem(&self, topic: Topic, asked: &Asked<'_>) -> Result<Reply> {
         match topic {
-            Topic::Routes => self.plain_listing(LabelKind::Route, asked),
+            Topic::Routes => self.routes(asked),
 
             Topic::Commands => self.plain_listing(LabelKind::Command, asked),
 

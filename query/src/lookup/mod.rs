@@ -91,6 +91,9 @@ impl View {
         let text = text.trim();
         let mut found = self.snapshot.as_wholes(self.by_place(text)?)?;
         if found.is_empty() {
+            found = self.routes_at(text)?;
+        }
+        if found.is_empty() {
             found = self.by_name(&segments(text.trim_end_matches("()")))?;
         }
         // A test's title may hold what parts other names.

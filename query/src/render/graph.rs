@@ -119,6 +119,10 @@ impl Answer for Shown {
         let symbol = &self.symbol;
         document.push(Block::Heading(heading(symbol)));
         write_source(symbol, &self.source, document);
+        if !self.routes.is_empty() {
+            let routes = names(self.routes.iter().take(5), self.routes.len());
+            document.push(Block::Paragraph(Line::new().faint("Answers ").then(routes)));
+        }
         let also = |places| Line::new().faint("Also declared at ").then(places);
         if !self.also_at.is_empty() {
             let place = |span: &rkg_graph::Span| Line::new().place(symbol.path, span.start_line);

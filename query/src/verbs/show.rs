@@ -12,6 +12,9 @@ use crate::{Callees, Callers, Listing, Page, Symbol, View};
 pub(crate) struct Shown {
     pub symbol: Symbol,
     pub doc: Option<String>,
+    /// The method and the full path of a route, or of the routes that it handles.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub routes: Vec<String>,
     /// Its other declarations: overload signatures, or twins under another condition.
     pub also_at: Vec<Span>,
     pub source: Page<SourceLine>,
@@ -47,6 +50,7 @@ impl View {
         Ok(Shown {
             symbol: Symbol::of(symbol),
             doc: self.doc_of(symbol)?,
+            routes: self.route_names(symbol)?,
             also_at: others.map(|location| location.span).collect(),
             source: self.source_of(symbol)?,
             parts,

@@ -127,7 +127,7 @@ impl<'w> Evaluator<'w> {
                 }
                 trails
             }
-            Expr::Call { callee, .. } => self.result_trails(file, *callee),
+            Expr::Call { callee, .. } | Expr::Result(callee) => self.result_trails(file, *callee),
             Expr::Union(parts)
             | Expr::Intersection(parts)
             | Expr::FirstKnown(parts)

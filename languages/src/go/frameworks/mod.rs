@@ -1,9 +1,13 @@
 //! The rules about the frameworks of Go.
 
+mod gin;
+mod http;
+mod web;
+
 use crate::frameworks::Frameworks;
 use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[],
+    rules: &[gin::RULE, http::RULE],
 };

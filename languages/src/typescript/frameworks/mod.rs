@@ -1,8 +1,12 @@
 //! The rules about the frameworks of TypeScript and JavaScript.
 
+mod express;
+mod hono;
+mod web;
+
 use crate::frameworks::Frameworks;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |file_type, text| super::repair::parse(super::grammar(file_type)?, text).ok(),
-    rules: &[],
+    rules: &[express::RULE, hono::RULE],
 };
