@@ -2,6 +2,7 @@
 
 mod generated;
 mod packages;
+mod routes;
 
 use serde_json::json;
 

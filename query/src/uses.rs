@@ -147,6 +147,8 @@ impl View {
         let mut hops = self.uses_by_name(symbol)?;
         if symbol.kind.is_type() {
             hops.extend(self.constructions(symbol)?);
+        } else if symbol.kind == SymbolKind::Mount {
+            hops.extend(self.uses_through_mount(symbol)?);
         } else if symbol.kind != SymbolKind::Constructor {
             for base in self.transitively(symbol.id, EdgeKind::Overrides)? {
                 hops.extend(self.uses_through(base, symbol)?);
@@ -344,7 +346,13 @@ impl View {
     }
 
     /// The users in `hops`, one for each line: resolved first, source before tests, near before far.
-    pub(crate) fn users(&self, hops: Vec<Hop>, filter: &Filter) -> Result<Vec<Neighbour<'_>>> {
+    pub(crate) fn users(&self, mut hops: Vec<Hop>, filter: &Filter) -> Result<Vec<Neighbour<'_>>> {
+        // Where a route or a command names its handler, it says more than the code around it.
+        let handling = hops.iter().filter(|hop| hop.kind == EdgeKind::HandledBy);
+        let handled: HashSet<_> = handling.map(|hop| (hop.path, hop.line)).collect();
+        hops.retain(|hop| {
+            hop.kind != EdgeKind::References || !handled.contains(&(hop.path, hop.line))
+        });
         let hops = strongest_per(hops, |hop| (hop.path, hop.line));
         let mut users = self.neighbours(hops, |hop| hop.from, filter)?;
         users.sort_by_key(|(hop, user)| {

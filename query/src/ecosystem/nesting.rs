@@ -7,8 +7,8 @@
 use anyhow::Result;
 use rkg_graph::{EdgeKind, LabelKind, SymbolId};
 
-use crate::View;
 use crate::symbol::Declared;
+use crate::{Hop, View};
 
 /// How many symbols are visited for one answer. Routers that are each mounted twice double the ways.
 const MAX_VISITS: usize = 500;
@@ -45,6 +45,52 @@ impl View {
     }
 }
 
+impl View {
+    /// What is on the routers that a mount adds, as uses of the mount.
+    pub(crate) fn uses_through_mount(&self, mount: &Declared) -> Result<Vec<Hop>> {
+        let mut hops = Vec::new();
+        for mounted in self.snapshot.edges_from(mount.id)? {
+            let Some(router) = mounted.target.filter(|_| mounted.kind == EdgeKind::Mounts) else {
+                continue;
+            };
+            for edge in self.snapshot.edges_into(router)? {
+                if edge.kind == EdgeKind::MountedOn
+                    && gives(
+                        mount,
+                        self.declared(edge.from)?.label(LabelKind::FromParameter),
+                    )
+                {
+                    let via = Some(router);
+                    hops.push(Hop {
+                        via,
+                        ..Hop::new(&edge, mount.id)
+                    });
+                }
+            }
+        }
+        Ok(hops)
+    }
+}
+
+impl Hop {
+    /// Whether a change that came by `previous` goes on by this. A router's routes have nothing to
+    /// do with one another: they share only its middleware.
+    pub(crate) fn carries_on(&self, previous: &Hop) -> bool {
+        match self.kind {
+            EdgeKind::MountedOn => {
+                matches!(previous.kind, EdgeKind::DependsOn | EdgeKind::MountedOn)
+            }
+            kind => kind != EdgeKind::Mounts,
+        }
+    }
+}
+
+/// Whether a mount of a function gives its router to this parameter, as far as is known.
+fn gives(mount: &Declared, parameter: Option<&str>) -> bool {
+    let given = parameter.zip(mount.label(LabelKind::ToParameter));
+    given.is_none_or(|(wanted, given)| wanted == given)
+}
+
 struct Walk<'v> {
     view: &'v View,
     open: Vec<SymbolId>,
@@ -67,8 +113,7 @@ impl<'v> Walk<'v> {
             if self.open.contains(&id) || holder.role > symbol.role && holder.is_derived {
                 continue;
             }
-            let given = parameter.zip(holder.label(LabelKind::ToParameter));
-            if given.is_some_and(|(wanted, given)| wanted != given) {
+            if !gives(holder, parameter) {
                 continue;
             }
             let own = own.filter(|_| holder.label(LabelKind::Replaces).is_none());

@@ -192,7 +192,17 @@ impl View {
             _ if step.symbol.parent.is_none() => Ok(Vec::new()),
             // What calls a framework does not depend on the callbacks of the framework's tests.
             Direction::Dependents if self.calls_back_a_test(&step.hop)? => Ok(Vec::new()),
-            Direction::Dependents => self.uses_of(step.symbol),
+            Direction::Dependents => {
+                let mut hops = self.uses_of(step.symbol)?;
+                hops.retain(|hop| hop.carries_on(&step.hop));
+                Ok(hops)
+            }
+            // What builds a router uses much that any one route of it does not.
+            Direction::Dependencies
+                if step.hop.kind == EdgeKind::MountedOn && !step.symbol.is_derived =>
+            {
+                Ok(Vec::new())
+            }
             // One possible call stands for many candidates, most of them wrong. What they in turn
             // rely on would bury the rest.
             Direction::Dependencies if step.certainty == Certainty::Possible => Ok(Vec::new()),

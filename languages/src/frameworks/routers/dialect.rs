@@ -172,6 +172,8 @@ impl Dialect {
         wrappers.push(named_by_callee(scene, node));
         let mut given = arguments_of(node).filter(|it| it.kind() != "keyword_argument");
         let inner = given.find_map(|argument| self.unwrapped(scene, argument, wrappers));
+        // What a call's result is given, as in `cached(60)(view)`, is a view even if it is a library's.
+        let inner = inner.or_else(|| callee_of(callee).and(arguments_of(node).next()));
         if inner.is_none() {
             wrappers.pop();
         }

@@ -56,11 +56,11 @@ fn step<'t>(routers: &mut Routers<'_, 't, '_>, call: &Invocation<'t>) -> Option<
             routers.plan.get(group).dependencies.extend(middleware);
             return Some(group);
         }
-        "Handle" => (vec![web::method(first.node)], rest),
+        "Handle" => (Vec::from_iter(web::method(first.node)), rest),
         "Match" => {
             let literal = first.node.parent().and_then(|it| it.field("body"));
             let listed = literal.into_iter().flat_map(|body| body.children());
-            (listed.map(web::method).collect(), rest)
+            (listed.filter_map(web::method).collect(), rest)
         }
         "Any" => (Vec::new(), &call.arguments[..]),
         verb => (vec![verb.to_owned()], &call.arguments[..]),

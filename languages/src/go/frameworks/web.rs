@@ -1,5 +1,6 @@
 //! What the rules about Gin and `net/http` share.
 
+use crate::frameworks::last_word;
 use crate::frameworks::routers::dialect::{Binding, Dialect, Piece};
 use crate::syntax::Node;
 
@@ -47,8 +48,12 @@ fn binding_of(value: Node<'_>) -> Option<Binding<'_>> {
     Some(Binding { name, scopes })
 }
 
-/// `GET`, of `http.MethodGet` too.
-pub fn method(node: Node<'_>) -> String {
-    let text = node.text().trim_matches(['"', '`']);
-    text.trim_start_matches("http.Method").to_owned()
+/// The method that a string or a constant such as `http.MethodGet` gives.
+pub fn method(node: Node<'_>) -> Option<String> {
+    let quoted = node
+        .text()
+        .strip_prefix('"')
+        .and_then(|it| it.strip_suffix('"'));
+    let word = quoted.or_else(|| last_word(node.text()).strip_prefix("Method"));
+    word.map(str::to_owned)
 }

@@ -5,6 +5,7 @@ use crate::frameworks::routers::dialect::{Invocation, Value, arguments_of, calle
 use crate::frameworks::routers::{Framework, RouterId, Routers, has_only};
 use crate::frameworks::routes::{Named, Route};
 use crate::frameworks::{Rule, Scene, Sign};
+use crate::typescript::expressions::string_content;
 
 /// Those that give an application back.
 const METHODS: &[&str] = &[
@@ -58,7 +59,7 @@ fn step<'t>(routers: &mut Routers<'_, 't, '_>, call: &Invocation<'t>) -> Option<
         }
         "on" => {
             let listed = web::one_or_more(first.node).into_iter();
-            methods = listed.map(|method| routers.path(method).text).collect();
+            methods = Vec::from_iter(listed.filter_map(string_content).map(str::to_owned));
             let (path, rest) = rest.split_first()?;
             (web::paths(routers, path.node), rest)
         }
@@ -102,7 +103,7 @@ fn schema<'t>(scene: &mut Scene<'t, '_>, middleware: Value<'t>) -> Option<Named<
         .within("@hono")
         .find(|it| it.ends_with("Validator"))?;
     let mut arguments = arguments_of(middleware.node);
-    let part = DIALECT.path(scene, arguments.next()?).text;
+    let part = string_content(arguments.next()?)?;
     let schema = scene.named(arguments.next()?);
-    (matches!(&*part, "json" | "form") && !schema.targets.is_empty()).then_some(schema)
+    (matches!(part, "json" | "form") && !schema.targets.is_empty()).then_some(schema)
 }

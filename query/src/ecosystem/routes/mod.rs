@@ -39,6 +39,9 @@ struct Route {
     dependencies: Vec<Part>,
     /// Where each of its prefixes is written, outermost first.
     prefixes: Vec<OtherPlace>,
+    /// Whether it is a decorator or an attribute of its handler, so that the two have one place.
+    #[serde(skip)]
+    is_on_handler: bool,
 }
 
 #[derive(Clone, PartialEq, Serialize)]
@@ -121,13 +124,17 @@ impl View {
         }
         let above = served.way.iter().filter(|it| it.id != symbol.id);
         let prefixed = above.filter(|holder| holder.label(LabelKind::Segment).is_some());
+        let line = symbol.location().name_line;
+        let is_around =
+            |it: &&Declared| it.id.path == symbol.id.path && it.location().span.contains(line);
         Ok(Route {
+            is_on_handler: owners[1..].iter().all(is_around),
             id: symbol.id,
             methods: served.methods.iter().map(|it| it.to_string()).collect(),
             route: served.path.clone(),
             framework: symbol.label(LabelKind::Route).unwrap_or_default().into(),
             path: symbol.id.path,
-            line: symbol.location().name_line,
+            line,
             handlers: self.route_parts(&handled)?,
             requests: self.route_models(&owners, LabelKind::Request)?,
             responses: self.route_models(&owners, LabelKind::Response)?,

@@ -10,8 +10,7 @@ use crate::render::document::{Block, Document, Line};
 impl Answer for Routes {
     fn write(&self, document: &mut Document) {
         if self.routes.total == 0 {
-            let text =
-                "No routes found. The manual's page on frameworks says which are recognised.";
+            let text = "No routes found. docs/frameworks.md says which frameworks are recognised.";
             document.push(Block::Paragraph(Line::new().plain(text)));
         }
         document.list(&self.routes, row);
@@ -56,14 +55,10 @@ fn row(route: &Route) -> Vec<Line> {
     ]
 }
 
-/// With its place, unless that is just below the route's, as it is under a decorator.
 fn handler(route: &Route, part: &Part) -> Line {
-    const BELOW: u32 = 3;
-
     let targets = part.targets.iter().map(|target| {
         let name = Line::new().symbol(target.id);
-        match target.path == route.path && (route.line..=route.line + BELOW).contains(&target.line)
-        {
+        match route.is_on_handler {
             true => name,
             false => name.plain(" ").place(target.path, target.line),
         }
