@@ -75,6 +75,7 @@ fn express_follows_routers_through_exports_factories_and_parameters() {
     let expected = [
         "POST /admin/jobs admin.ts:6 start admin.ts:16; needs cors, signedIn",
         "ANY /admin/status admin.ts:13 start admin.ts:16; needs cors, signedIn",
+        "GET /v0/reports reports.js:1 inline; needs cors",
         "GET /health server.js:7 inline",
         "GET /api/users users.js:5 listUsers shared.js:3; needs cors",
         "GET /api/people users.js:5 listUsers shared.js:3; needs cors",

@@ -11,7 +11,14 @@ const METHODS: &[&str] = &[
     "get", "post", "put", "patch", "delete", "head", "options", "all", "use", "route", "set",
     "enable", "disable",
 ];
-const MAKERS: &[&str] = &["default", "Router", "Express", "Application", "IRouter"];
+const MAKERS: &[&str] = &[
+    "default",
+    "Router",
+    "Express",
+    "Application",
+    "IRouter",
+    "createApplication",
+];
 
 pub(super) const RULE: Rule = Rule {
     name: "express",
@@ -35,6 +42,7 @@ fn step<'t>(routers: &mut Routers<'_, 't, '_>, call: &Invocation<'t>) -> Option<
     let (first, rest) = call.arguments.split_first()?;
     let (paths, values) = match call.name.text() {
         "set" | "enable" | "disable" => return Some(on),
+        "use" if web::mount_table(routers, call, on) => return Some(on),
         "use" => return add_used(routers, call, on),
         "route" => {
             let path = web::paths(routers, first.node).into_iter().next()?;

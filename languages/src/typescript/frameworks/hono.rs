@@ -43,6 +43,7 @@ fn step<'t>(routers: &mut Routers<'_, 't, '_>, call: &Invocation<'t>) -> Option<
     let (paths, values) = match call.name.text() {
         "onError" | "notFound" => return Some(on),
         "basePath" => return below(routers, call, on, *first),
+        "route" if web::mount_table(routers, call, on) => return Some(on),
         "route" => {
             let path = web::paths(routers, first.node).into_iter().next()?;
             routers.mount(call, on, path, *rest.first()?);

@@ -2,6 +2,7 @@
 
 mod express;
 mod hono;
+mod tables;
 mod web;
 
 use crate::frameworks::Frameworks;

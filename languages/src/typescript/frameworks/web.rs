@@ -92,6 +92,24 @@ pub fn add_routes<'t>(
     }
 }
 
+/// Mounts the routers of the table that a call is given a row of, and says whether there is one.
+pub fn mount_table<'t>(
+    routers: &mut Routers<'_, 't, '_>,
+    call: &Invocation<'t>,
+    on: RouterId,
+) -> bool {
+    let rows = match call.arguments[..] {
+        [path, router] => super::tables::rows(routers.scene, path.node, router.node),
+        _ => None,
+    };
+    for &(path, router) in rows.iter().flatten() {
+        for path in paths(routers, path) {
+            routers.mount(call, on, path, router);
+        }
+    }
+    rows.is_some()
+}
+
 /// The method that a call of `get`, `all` or the like answers.
 pub fn methods_of(call: &Invocation<'_>) -> Vec<String> {
     let verb = Some(call.name.text()).filter(|verb| *verb != "all");

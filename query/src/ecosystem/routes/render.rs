@@ -13,7 +13,8 @@ impl Answer for Routes {
             let text = "No routes found. docs/frameworks.md says which frameworks are recognised.";
             document.push(Block::Paragraph(Line::new().plain(text)));
         }
-        document.list(&self.routes, row);
+        let is_alone = self.routes.total == 1;
+        document.list(&self.routes, |route| row(route, is_alone));
         document.note_in_tests(self.in_tests);
 
         let mut seen = HashSet::new();
@@ -36,7 +37,17 @@ impl Answer for Routes {
     }
 }
 
-fn row(route: &Route) -> Vec<Line> {
+/// Every route of an application repeats its middleware, so a list has only the innermost.
+fn row(route: &Route, is_alone: bool) -> Vec<Line> {
+    const SHOWN: usize = 4;
+
+    let all = &route.dependencies;
+    let needs = match all.len().saturating_sub(SHOWN) {
+        left_out @ 2.. if !is_alone => {
+            phrase(&format!("needs {left_out} others, "), &all[left_out..])
+        }
+        _ => phrase("needs ", all),
+    };
     let handlers = match &route.handlers[..] {
         [] => Line::new().faint("inline"),
         all => Line::join(all.iter().map(|it| handler(route, it)), ", "),
@@ -45,7 +56,7 @@ fn row(route: &Route) -> Vec<Line> {
         handlers,
         phrase("takes ", &route.requests),
         phrase("returns ", &route.responses),
-        phrase("needs ", &route.dependencies),
+        needs,
     ];
     vec![
         Line::new().plain(method_words(&route.methods)),
