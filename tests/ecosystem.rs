@@ -3,6 +3,7 @@
 mod generated;
 mod packages;
 mod routes;
+mod servers;
 
 use serde_json::json;
 

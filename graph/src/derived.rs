@@ -29,6 +29,16 @@ pub fn join_route<'a>(segments: impl IntoIterator<Item = &'a str>) -> String {
     path
 }
 
+/// `path` with `value` for each [`token`](LabelKind::Placeholder), whatever its case.
+pub fn fill_placeholder(path: &str, token: &str, value: &str) -> String {
+    let (mut filled, mut done) = (String::new(), 0);
+    for (start, _) in path.to_ascii_lowercase().match_indices(token) {
+        filled.extend([&path[done..start], value]);
+        done = start + token.len();
+    }
+    filled + &path[done..]
+}
+
 /// One thing that a rule knows about a symbol. A symbol may have several of a kind.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Label {
@@ -63,6 +73,8 @@ vocabulary! {
         FromParameter = "from_parameter",
         /// On a mount of a function: which of its parameters it gives the router to.
         ToParameter = "to_parameter",
+        /// `[controller]=Orders`: a token of a route's full path, and what it stands for there.
+        Placeholder = "placeholder",
         /// Of HTTP, in capitals.
         Method = "method",
         /// The type of a route's body, as written.

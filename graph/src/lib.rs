@@ -16,7 +16,7 @@ mod symbol;
 mod wire;
 
 pub use cells::{Cell, CellKind, CellLine, Cells};
-pub use derived::{Derived, Label, LabelKind, join_route};
+pub use derived::{Derived, Label, LabelKind, fill_placeholder, join_route};
 pub use edge::{Certainty, Edge, EdgeKind, Flaw, Key};
 pub use expr::{Argument, Expr, ExprId, Passing, Space};
 pub use facts::{

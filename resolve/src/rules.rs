@@ -22,6 +22,11 @@ pub trait Rules: Sync {
         spelling.strip_suffix(".*").unwrap_or(spelling)
     }
 
+    /// The namespaces that a module stands for, if it is one that gathers several.
+    fn namespaces_in(&self, _module: &Module<'_>) -> Vec<Name> {
+        Vec::new()
+    }
+
     /// More parts of `module`, which bind `name`. A package of many files is found this way, so
     /// that a lookup reads only the files that it needs.
     fn parts_binding<'w>(

@@ -190,6 +190,14 @@ impl Rules for CSharpRules {
         name[..end].trim_start_matches('[')
     }
 
+    fn namespaces_in(&self, module: &Module<'_>) -> Vec<Name> {
+        let joined = Place::of(module).map_or("", |place| place.namespaces);
+        let others = joined
+            .split(';')
+            .filter(|it| !it.is_empty() && !assemblies::IMPLICIT_USINGS.contains(it));
+        others.map(Name::from).collect()
+    }
+
     fn prelude(&self) -> &'static [SourceFile] {
         &PRELUDE
     }

@@ -45,6 +45,15 @@ impl<'t> Path<'t> {
         self.constants.extend(rest.constants);
     }
 
+    /// This below a [prefix](Route::prefix), cut where the name of a symbol would be.
+    pub fn below(&self, prefix: &str) -> String {
+        const MAX_PREFIX: usize = 300;
+
+        let mut whole = join_route([prefix, &self.text]);
+        whole.truncate(whole.floor_char_boundary(MAX_PREFIX));
+        whole
+    }
+
     /// `rest` below this prefix, with one slash between them.
     pub fn join(&self, rest: &Path<'t>) -> Path<'t> {
         Path {
@@ -113,20 +122,26 @@ impl<'t> Scene<'t, '_> {
         self.add_prefix(symbol, &route.path, node);
         self.link_holders(symbol, &route.holders, node);
         self.link_named(symbol, EdgeKind::HandledBy, &route.handlers);
-        self.link_named(symbol, EdgeKind::DependsOn, &route.dependencies);
-        for (kind, models) in [
-            (LabelKind::Request, route.requests),
-            (LabelKind::Response, route.responses),
-        ] {
-            for Named { at, targets } in models {
-                self.label(symbol, kind, at.text(), at);
-                self.link(symbol, EdgeKind::UsesType, targets, at);
-            }
-        }
+        self.describe_handler(symbol, &route);
         if let Some(lambda) = route.inline {
             self.adopt_all_in(symbol, lambda);
         }
         symbol
+    }
+
+    /// Gives a symbol the models and the dependencies of `route`. Those of a handler are those of
+    /// each of its routes.
+    pub fn describe_handler(&mut self, symbol: SymbolIndex, route: &Route<'t>) {
+        self.link_named(symbol, EdgeKind::DependsOn, &route.dependencies);
+        self.add_models(symbol, LabelKind::Request, &route.requests);
+        self.add_models(symbol, LabelKind::Response, &route.responses);
+    }
+
+    pub fn add_models(&mut self, symbol: SymbolIndex, kind: LabelKind, models: &[Named<'t>]) {
+        for Named { at, targets } in models {
+            self.label(symbol, kind, at.text(), *at);
+            self.link(symbol, EdgeKind::UsesType, targets.clone(), *at);
+        }
     }
 
     /// Adds a mount that spans `node`.
@@ -204,7 +219,7 @@ impl<'t> Scene<'t, '_> {
         }
     }
 
-    fn link_holders(&mut self, from: SymbolIndex, holders: &[SymbolId], node: Node<'t>) {
+    pub fn link_holders(&mut self, from: SymbolIndex, holders: &[SymbolId], node: Node<'t>) {
         let rule = self.rule;
         for holder in holders {
             self.add_edge(NewEdge {

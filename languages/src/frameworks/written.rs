@@ -1,5 +1,9 @@
 //! Calls and annotations as they are written, in one shape for the languages that have both.
 
+use rkg_graph::{DeclKind, ExprId, SymbolIndex};
+use rkg_resolve::Trails;
+
+use super::Scene;
 use crate::syntax::Node;
 
 #[derive(Clone, Copy)]
@@ -60,4 +64,30 @@ pub struct Annotation<'t> {
     /// Its last name, where its site is: what `Scene::trails_of` takes.
     pub name: Node<'t>,
     pub arguments: Arguments<'t>,
+}
+
+impl<'t> Scene<'t, '_> {
+    /// The symbol of the declaration whose name is `name`.
+    pub fn declared_at(&self, name: Node<'t>) -> SymbolIndex {
+        let innermost = self.owner_of(name.line());
+        let mut outwards = std::iter::successors(Some(innermost), |it| self.symbol(*it).parent);
+        let found = outwards.find(|it| self.symbol(*it).name == name.text());
+        found.unwrap_or(innermost)
+    }
+
+    /// Whether `callee` is a function of the repository that extends or takes a wanted type.
+    pub fn takes(&mut self, callee: ExprId, is_wanted: fn(&Trails) -> bool) -> bool {
+        let here = self.file();
+        let declarations = self.declarations(here, callee);
+        declarations.into_iter().any(|(file, decl)| {
+            let facts = file.facts();
+            let extension = facts[decl].owner.map(|owner| &facts[owner]);
+            let extension = extension.filter(|it| it.kind == DeclKind::Extension);
+            let parameters = facts[decl].signature.iter().flat_map(|it| &it.parameters);
+            let mut types = parameters
+                .map(|it| it.value)
+                .chain(extension.map(|it| it.value));
+            types.any(|ty| is_wanted(&self.trails_in(file, ty)))
+        })
+    }
 }

@@ -51,6 +51,12 @@ impl Trails {
         self.within(package).next().is_some()
     }
 
+    /// What `package` calls it, whatever alias it is written under.
+    pub fn last_name_in(&self, package: &str) -> Option<&str> {
+        let (_, name) = self.within(package).next()?.rsplit_once('.')?;
+        Some(name)
+    }
+
     fn add(&mut self, trail: Rc<str>) {
         if self.0.len() < MAX_TRAILS && !self.0.contains(&trail) {
             self.0.push(trail);
@@ -203,9 +209,38 @@ impl<'w> Evaluator<'w> {
             }
             for glob in &scope.get().globs {
                 globbed.add_all(self.trails(scope.file, glob.of).then(spelt));
+                globbed.add_all(self.passed_on(scope.file, glob.of, name, space));
             }
         }
         (globbed, false)
+    }
+
+    /// What a glob of one of our modules brings of that module's own imports, as a crate's prelude
+    /// or a project's global usings do.
+    fn passed_on(&mut self, file: FileRef<'w>, glob: ExprId, name: Name, space: Space) -> Trails {
+        let mut trails = Trails::default();
+        let Ty::Module(module) = self.ty(file, glob) else {
+            return trails;
+        };
+        let rules = self.rules(module.language);
+        let spelt = rules.library_name(&name);
+        for namespace in rules.namespaces_in(&module) {
+            trails.add(format!("{namespace}.{spelt}").into());
+        }
+        for part in module.parts.iter().filter(|it| !it.file.is_prelude()) {
+            if !self.may_search_globs(*part) {
+                break;
+            }
+            for binding in part.get().named(name) {
+                if binding.exposure.by_glob && binding.space.meets(space) {
+                    trails.add_all(self.trails(part.file, binding.value));
+                }
+            }
+            for inner in part.get().globs.iter().filter(|it| it.exposure.by_glob) {
+                trails.add_all(self.trails(part.file, inner.of).then(spelt));
+            }
+        }
+        trails
     }
 
     fn declared_trails(&mut self, decl: DeclRef<'w>) -> Trails {

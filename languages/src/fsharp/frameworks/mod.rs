@@ -1,9 +1,12 @@
 //! The rules about the frameworks of F#.
 
+mod giraffe;
+mod giraffe_syntax;
+
 use crate::frameworks::Frameworks;
 use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[],
+    rules: &[giraffe::RULE],
 };

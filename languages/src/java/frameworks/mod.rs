@@ -1,5 +1,6 @@
 //! The rules about the frameworks of Java.
 
+pub(crate) mod spring;
 pub(crate) mod syntax;
 
 use crate::frameworks::Frameworks;
@@ -7,5 +8,5 @@ use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[super::generated::RULE],
+    rules: &[spring::RULE, super::generated::RULE],
 };

@@ -1,5 +1,8 @@
 //! The rules about the frameworks of Kotlin.
 
+mod ktor;
+mod paths;
+mod spring;
 pub(crate) mod syntax;
 
 use crate::frameworks::Frameworks;
@@ -9,5 +12,5 @@ pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| {
         Tree::parse_repaired(&super::GRAMMAR, text, &super::repair::repaired(text)).ok()
     },
-    rules: &[crate::java::generated::RULE],
+    rules: &[ktor::RULE, spring::RULE, crate::java::generated::RULE],
 };

@@ -1,5 +1,10 @@
 //! The rules about the frameworks of Rust.
 
+mod actix;
+mod axum;
+mod extractors;
+mod flow;
+mod parts;
 pub(crate) mod syntax;
 
 use crate::frameworks::Frameworks;
@@ -7,5 +12,5 @@ use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[],
+    rules: &[actix::RULE, axum::RULE],
 };
