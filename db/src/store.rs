@@ -214,7 +214,7 @@ impl Store {
     }
 }
 
-/// Changes. Between two commits, a file's content is staged at most once, and then its edges.
+/// Changes. A file's content is staged first, and then its edges. Both may be staged again.
 impl Store {
     /// Adds, replaces and removes files. The new ones need their edges staged next.
     ///
@@ -344,9 +344,17 @@ impl Staged {
         &self.postings[start..end]
     }
 
+    /// A later change of a posting replaces an earlier one.
     fn add_postings(&mut self, mut changes: Vec<Change>) {
-        self.postings.append(&mut changes);
-        self.postings.par_sort_unstable();
+        let key = |change: &Change| (change.term, change.file);
+        changes.par_sort_unstable();
+        if !self.postings.is_empty() {
+            changes.append(&mut self.postings);
+            // A stable sort merges the two sorted runs, and keeps the later changes in front.
+            changes.sort_by_key(key);
+            changes.dedup_by_key(|change| key(change));
+        }
+        self.postings = changes;
     }
 
     fn add_sections(

@@ -107,6 +107,21 @@ impl Index {
         Ok([old, new])
     }
 
+    /// A view of a commit, laid over `near`. It costs what differs between the two, however far
+    /// both are from the work tree.
+    pub fn snapshot_from(&self, near: Snapshot, name: &str) -> Result<Snapshot> {
+        let (id, listing) = commit::list(&self.root, name, &self.ignores())?;
+        let mut store = near.store;
+        let survey = Survey::take(&listing, Some(&store));
+        let overlay = update::stage(&mut store, survey, &|_| {})?;
+        let current = Current {
+            store,
+            skipped: overlay.skipped,
+            update: overlay.update,
+        };
+        Ok(Snapshot::new(current, near.storage, Some(id)))
+    }
+
     fn snapshot_over(
         &self,
         ground: Ground,

@@ -120,3 +120,29 @@ fn what_is_not_a_commit_is_named_before_anything_is_indexed() {
     }
     assert!(failure(&Project::plain(&[]), "HEAD").contains("is not a git work tree"));
 }
+
+#[test]
+fn a_commit_laid_over_another_equals_a_checkout_of_it() {
+    let project = shop();
+    let mut checkouts = Vec::new();
+    let mut record = || {
+        project.commit();
+        let commit = project.at("HEAD").commit().unwrap().to_owned();
+        checkouts.push((commit, dump(&project.snapshot())));
+    };
+    record();
+    project.write("cart.py", CART.replace("total", "subtotal"));
+    record();
+    project.remove("till.py");
+    record();
+    project.write("other.py", format!("{TILL}    total([])\n"));
+    project.write("cart.py", CART);
+    record();
+
+    let mut snapshot = project.snapshot();
+    for at in [2, 0, 3, 1, 0, 2, 1, 3] {
+        let (commit, expected) = &checkouts[at];
+        snapshot = project.index().snapshot_from(snapshot, commit).unwrap();
+        assert_eq!(dump(&snapshot), *expected, "at {at}");
+    }
+}
