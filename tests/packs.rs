@@ -9,7 +9,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rkg_query::{Detail, Format, Listing, Pack, PackRequest, Repository, View};
 use serde_json::Value;
 
-use crate::support::{RKG, Run, Scratch, tokens};
+use crate::support::{RKG, Run, Scratch, assert_holds, tokens};
 
 fn view(scratch: &Scratch, at: Option<&str>) -> View {
     let repository = Repository::open_isolated(&scratch.root).unwrap();
@@ -96,6 +96,45 @@ def area(data):
     assert!(pack.contains(&format!("```python\n{imports}```")), "{pack}");
 }
 
+#[test]
+fn leads_list_what_no_edge_joins_to_the_target_each_with_its_tie() {
+    let codec = "\
+LIMIT = 9
+
+def encode(frame):
+    return pack_header(frame.checksum, frame.window_size)[:LIMIT]
+
+def trim(text):
+    return text[-LIMIT:]
+
+def decode(frame):
+    return pack_header(frame.checksum, frame.window_size)
+";
+    let far = "def migrate():\n    yield 1\n\ndef unrelated():\n    pass\n";
+    let scratch = Scratch::new(&[("codec.py", codec), ("far.py", far)]);
+    scratch.commit("Start");
+    let pack = |flags: &[&str]| scratch.rkg(&[&["context", "encode"], flags].concat());
+    assert!(!pack(&[]).contains("far.py"));
+
+    scratch.write("codec.py", codec.replace("[:LIMIT]", "[1:LIMIT]"));
+    scratch.write("far.py", far.replace('1', "2"));
+    scratch.commit("Change both");
+    let leads = [
+        "## Related in `codec.py`\n\n- line 6 `def trim(text):` same uses\n\
+         - line 9 `def decode(frame):` similar\n",
+        "## Related in `far.py`\n\n- line 1 `def migrate():` changed with it\n",
+    ];
+    assert_holds(&pack(&[]), &leads);
+    assert!(!pack(&[]).contains("unrelated"));
+    assert!(!pack(&["--budget", "1000"]).contains("Related"));
+
+    let chosen = pack(&["--exclude", "trim", "--detail", "migrate=body"]);
+    assert!(
+        chosen.contains("yield 2") && !chosen.contains("trim"),
+        "{chosen}"
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn the_command_of_a_pack_prints_that_pack() {
@@ -178,7 +217,9 @@ fn assert_items_agree(pack: &Pack, request: &PackRequest) {
     for item in &pack.items {
         assert!(!item.reason.is_empty());
         assert!(!request.exclude.contains(&item.symbol.id.to_string()));
-        assert!(lines[item.line - 1].contains(item.symbol.path.as_str()));
+        let first = lines[item.line - 1];
+        let is_its_row = first.contains(&format!("line {} ", item.symbol.line));
+        assert!(first.contains(item.symbol.path.as_str()) || is_its_row);
     }
     if request.format != Format::Json {
         return;

@@ -1,9 +1,12 @@
 //! Which symbol each line of a file belongs to.
 
 use std::cmp::Reverse;
+use std::collections::hash_map::{Entry, HashMap};
 
-use rkg_graph::Span;
+use anyhow::Result;
+use rkg_graph::{Name, Span};
 
+use crate::View;
 use crate::source::Source;
 use crate::symbol::Declared;
 
@@ -44,4 +47,30 @@ pub(crate) fn owners<'a>(
         }
     }
     owners
+}
+
+/// The [`owners`] of a view's lines, worked out once for each file that is asked about.
+pub(crate) struct LineOwners<'a> {
+    view: &'a View,
+    files: HashMap<Name, Vec<Option<&'a Declared>>>,
+}
+
+impl<'a> LineOwners<'a> {
+    pub(crate) fn new(view: &'a View) -> LineOwners<'a> {
+        LineOwners {
+            view,
+            files: HashMap::new(),
+        }
+    }
+
+    pub(crate) fn of(&mut self, path: Name, line: u32) -> Result<Option<&'a Declared>> {
+        let file = match self.files.entry(path) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(vacant) => {
+                let source = self.view.lines_of(path)?;
+                vacant.insert(owners(&source, self.view.snapshot.symbols_in(&path)?))
+            }
+        };
+        Ok(file.get((line as usize).wrapping_sub(1)).copied().flatten())
+    }
 }

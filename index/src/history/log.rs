@@ -46,6 +46,11 @@ impl Commit {
         self.id.to_string()
     }
 
+    /// `None` for a first commit.
+    pub fn parent(&self) -> Option<String> {
+        self.parents.first().map(ObjectId::to_string)
+    }
+
     pub fn is_sweeping(&self) -> bool {
         self.edits.len() > SWEEPING
     }

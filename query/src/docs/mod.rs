@@ -270,7 +270,7 @@ impl View {
 }
 
 /// Whether the file, or a folder around it, has one of the usual names for a record of releases.
-fn is_changelog(path: &str) -> bool {
+pub(crate) fn is_changelog(path: &str) -> bool {
     const NAMES: [&str; 8] = [
         "changelog",
         "changelogs",

@@ -117,6 +117,18 @@ impl View {
         })
     }
 
+    /// The recent commits of a symbol, for a caller to whom one shared commit is worth knowing.
+    /// `bytes` bounds the old code that is parsed. Empty where there is no history.
+    pub(crate) fn precedents(&self, id: SymbolId, bytes: usize) -> SymbolLog<'_> {
+        let bounds = SymbolBounds {
+            bytes,
+            least_support: 1,
+        };
+        let past = self.recent_past().ok();
+        let log = past.and_then(|past| past.history.symbol_log(id, bounds).ok());
+        log.unwrap_or_default()
+    }
+
     fn partner_symbols(&self, id: SymbolId, log: &SymbolLog<'_>) -> Result<Vec<CochangedSymbol>> {
         let commits = log.commits.iter();
         let changed = commits.map(|commit| commit.symbols.iter().copied());

@@ -5,32 +5,37 @@ use rkg_graph::Certainty;
 
 use super::gather::{Role, Sighting};
 use crate::symbol::Declared;
-use crate::{Hop, Listing, View};
+use crate::{Hop, Listing, RankedTest, View};
 
-/// How many of the ranked tests are candidates, and how many of each target's doc sections.
+/// How many of the ranked tests may be leads.
+const RANKED_TESTS: usize = 30;
+/// How many of them are neighbours, and how many of each target's doc sections.
 const BEST_TESTS: usize = 12;
 const BEST_SECTIONS: usize = 6;
 
+pub(super) fn best_tests(ranked: &[RankedTest]) -> Vec<Sighting> {
+    let sightings = ranked.iter().take(BEST_TESTS).map(|test| {
+        // The last step that is taken inside the test. One that a fixture takes is not.
+        let span = test.symbol.start_line..=test.symbol.end_line;
+        let is_inside = |hop: &&Hop| hop.path == test.path && span.contains(&hop.line);
+        let site = test.hops.iter().rfind(is_inside).map(|hop| hop.line);
+        Sighting {
+            certainty: test.certainty,
+            sites: Vec::from_iter(site),
+            ..Sighting::plain(test.id, Role::Test, &format!("test that {}", test.reason))
+        }
+    });
+    sightings.collect()
+}
+
 impl View {
-    pub(super) fn best_tests(&self, targets: &[&Declared]) -> Result<Vec<Sighting>> {
+    pub(super) fn ranked_tests(&self, targets: &[&Declared]) -> Result<Vec<RankedTest>> {
         let ids: Vec<_> = targets.iter().map(|target| target.id).collect();
         let listing = Listing {
-            limit: Some(BEST_TESTS),
+            limit: Some(RANKED_TESTS),
             ..Listing::default()
         };
-        let tests = self.tests_of(&ids, &[], &listing)?.tests.into_iter();
-        let sightings = tests.map(|test| {
-            // The last step that is taken inside the test. One that a fixture takes is not.
-            let span = test.symbol.start_line..=test.symbol.end_line;
-            let is_inside = |hop: &&Hop| hop.path == test.path && span.contains(&hop.line);
-            let site = test.hops.iter().rfind(is_inside).map(|hop| hop.line);
-            Sighting {
-                certainty: test.certainty,
-                sites: Vec::from_iter(site),
-                ..Sighting::plain(test.id, Role::Test, &format!("test that {}", test.reason))
-            }
-        });
-        Ok(sightings.collect())
+        Ok(self.tests_of(&ids, &[], &listing)?.tests)
     }
 
     /// The sections that surely speak of a symbol, or the symbols that a section surely names.

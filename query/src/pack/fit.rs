@@ -2,7 +2,8 @@
 //!
 //! Every item starts as a name and grows, one offer at a time, for as long as the budget lasts.
 //! Seen from a shrinking budget, that is body, excerpt, signature, name, gone. A line belongs to
-//! the first item that takes it, so none is repeated.
+//! the first item that takes it, so none is repeated. Some room is kept back for the leads, which
+//! come last and get a row each.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -27,6 +28,10 @@ const IN_DEPTH: usize = 8;
 const SAMPLES: usize = 3;
 /// The longest neighbour that is shown whole, in lines per 2,000 tokens.
 const SHORT_BODY: usize = 20;
+/// The share of the room after the targets, in per cent, that neighbours leave for the leads.
+const LEADS_SHARE: usize = 70;
+/// About what a lead's row costs, with its part of its file's heading.
+const ROW_TOKENS: usize = 24;
 
 /// An item: what a candidate has been given.
 #[derive(Debug, Clone)]
@@ -34,6 +39,8 @@ pub(super) struct Slot {
     pub detail: Detail,
     pub lines: BTreeSet<u32>,
     pub tokens: usize,
+    /// Whether it is a lead's row: the line of its name, in a list under its file.
+    pub is_row: bool,
 }
 
 /// The slot of each candidate, or none where it is left out, and the text that they make.
@@ -64,14 +71,14 @@ pub(super) fn fit(
     }
 }
 
-struct Fitter<'a> {
-    candidates: &'a [Candidate<'a>],
-    layout: &'a Layout<'a>,
-    slots: Vec<Option<Slot>>,
-    taken: HashSet<(Name, u32)>,
+pub(super) struct Fitter<'a> {
+    pub candidates: &'a [Candidate<'a>],
+    pub layout: &'a Layout<'a>,
+    pub slots: Vec<Option<Slot>>,
+    pub taken: HashSet<(Name, u32)>,
     /// Each slot as it was before each offer that was accepted.
-    history: Vec<(usize, Option<Slot>)>,
-    spent: usize,
+    pub history: Vec<(usize, Option<Slot>)>,
+    pub spent: usize,
     budget: usize,
 }
 
@@ -93,21 +100,32 @@ impl Fitter<'_> {
         }
         self.start_targets(&free_targets, ceiling)?;
 
+        let mut leads = self.positions(|it| it.lead.is_some() && it.pinned.is_none());
+        leads.sort_by_key(|&position| self.candidates[position].lead);
         let room = ceiling.saturating_sub(self.spent);
-        let count = (room / NEIGHBOUR_TOKENS).min(neighbours.len());
+        let for_leads = (leads.len() * ROW_TOKENS).min(room * LEADS_SHARE / 100);
+
+        let count = ((room - for_leads) / NEIGHBOUR_TOKENS).min(neighbours.len());
         let (first, later) = neighbours.split_at(count);
         self.offer_each(first, Detail::Name, ceiling)?;
-        if self.slots.iter().all(Option::is_some) {
+        if self.layout.left_out(&self.slots).next().is_none() {
             ceiling = self.budget;
         }
         self.offer_each(first, Detail::Signature, ceiling)?;
-        for &position in &free_targets {
-            self.grow(position, ceiling)?;
+        let deepen = |fitter: &mut Self, ceiling| {
+            for &position in &free_targets {
+                fitter.grow(position, ceiling)?;
+            }
+            fitter.let_in(later, ceiling)?;
+            fitter.offer_each(&neighbours, Detail::Excerpt, ceiling)?;
+            fitter.let_in(&spares, ceiling)?;
+            fitter.complete_short_ones(&neighbours, ceiling)
+        };
+        if !leads.is_empty() {
+            deepen(self, ceiling.saturating_sub(for_leads))?;
+            self.list(&leads, ceiling)?;
         }
-        self.let_in(later, ceiling)?;
-        self.offer_each(&neighbours, Detail::Excerpt, ceiling)?;
-        self.let_in(&spares, ceiling)?;
-        self.complete_short_ones(&neighbours, ceiling)
+        deepen(self, ceiling)
     }
 
     /// Lets candidates in, each with its signature if that fits, until not even a name does.
@@ -131,7 +149,10 @@ impl Fitter<'_> {
     fn neighbours(&self) -> (Vec<usize>, Vec<usize>) {
         let (mut neighbours, mut spares) = (Vec::new(), Vec::new());
         let mut counts = HashMap::new();
-        for position in self.positions(|other| !other.is_target() && other.pinned.is_none()) {
+        let is_free = |other: &Candidate<'_>| {
+            !matches!(other.role, Role::Target | Role::Related) && other.pinned.is_none()
+        };
+        for position in self.positions(is_free) {
             let Candidate {
                 role, certainty, ..
             } = self.candidates[position];
@@ -264,6 +285,9 @@ impl Fitter<'_> {
         lines: Vec<u32>,
         ceiling: usize,
     ) -> Result<bool> {
+        if self.slots[position].as_ref().is_some_and(|it| it.is_row) {
+            return Ok(true);
+        }
         // Each line costs a token at the least, so a huge body need not be counted.
         if lines.len() > ceiling * 2 {
             return Ok(false);
@@ -294,6 +318,7 @@ impl Fitter<'_> {
             detail: Detail::Name,
             lines: BTreeSet::new(),
             tokens: 0,
+            is_row: false,
         });
         let mut holes = candidate.holes.clone();
         holes.extend(
@@ -328,7 +353,7 @@ impl Fitter<'_> {
     ) -> impl Iterator<Item = &'a Candidate<'a>> {
         let items = self.candidates.iter().zip(&self.slots);
         let present = items
-            .filter(|(_, slot)| slot.is_some())
+            .filter(|(_, slot)| slot.as_ref().is_some_and(|slot| !slot.is_row))
             .map(|(item, _)| item);
         present.filter(|inner| is_member(inner.symbol.id, outer.symbol.id))
     }

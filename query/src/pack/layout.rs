@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::fit::Slot;
 use super::gather::{Candidate, Role};
 use super::notes::Note;
+use super::rows::row;
 use super::{Detail, PackRequest};
 use crate::render::document::{Block, Code, Document, Line};
 use crate::render::wording::{counted, names};
@@ -25,9 +26,9 @@ const LEFT_OUT_NAMES: usize = 30;
 const TOKENS_PER_NAME: usize = 250;
 
 pub(super) struct Layout<'a> {
-    candidates: &'a [Candidate<'a>],
+    pub candidates: &'a [Candidate<'a>],
     notes: &'a [Note],
-    format: Format,
+    pub format: Format,
     budget: usize,
     commit: Option<&'a str>,
     notebooks: &'a Notebooks,
@@ -59,20 +60,26 @@ impl<'a> Layout<'a> {
 
     /// The pack with these items, naming as much as it can of the rest. `None` if it is over budget.
     pub(super) fn write(&self, slots: &[Option<Slot>]) -> Result<Option<Written>> {
-        let mut order: Vec<_> = (0..slots.len()).collect();
-        order.sort_by_key(|&position| self.candidates[position].role);
         let mut text = self.opening()?;
         let mut line = text.matches('\n').count() + 1;
         let mut starts = Vec::new();
         let mut delivery = Delivery::default();
-        for position in order {
-            if let Some(slot) = &slots[position] {
-                let item = self.item(&self.candidates[position], slot)?;
-                starts.push((position, line));
-                deliver(&self.candidates[position], slot, &mut delivery);
-                line += item.matches('\n').count();
-                text += &item;
+        let mut listed = None;
+        for (position, slot) in self.in_order(slots) {
+            let candidate = &self.candidates[position];
+            let path = candidate.symbol.id.path;
+            let mut item = self.item(candidate, slot)?;
+            if slot.is_row && listed != Some(path) {
+                if listed.replace(path).is_some() && self.format != Format::Json {
+                    text.push('\n');
+                    line += 1;
+                }
+                item = self.rows_heading(path) + &item;
             }
+            starts.push((position, line));
+            deliver(candidate, slot, &mut delivery);
+            line += item.matches('\n').count();
+            text += &item;
         }
         // The last item has nothing to be kept apart from.
         text.truncate(text.trim_end_matches([',', '\n']).len());
@@ -118,7 +125,9 @@ impl<'a> Layout<'a> {
         slots: &'s [Option<Slot>],
     ) -> impl Iterator<Item = &'a Candidate<'a>> + use<'a, 's> {
         let all = self.candidates.iter().zip(slots);
-        all.filter_map(|(candidate, slot)| slot.is_none().then_some(candidate))
+        // A lead that is no neighbour was only a suggestion, so nothing is missing without it.
+        let missing = all.filter_map(|(candidate, slot)| slot.is_none().then_some(candidate));
+        missing.filter(|candidate| candidate.role != Role::Related)
     }
 
     /// What a pack costs that has no items and leaves nothing out.
@@ -128,7 +137,8 @@ impl<'a> Layout<'a> {
 
     /// What to keep back for saying what was left out.
     pub(super) fn footer_tokens(&self) -> Result<usize> {
-        let last: Vec<_> = self.candidates.iter().skip(1).rev().collect();
+        let mut last: Vec<_> = self.candidates.iter().skip(1).rev().collect();
+        last.retain(|candidate| candidate.role != Role::Related);
         let named = (self.budget / TOKENS_PER_NAME).min(LEFT_OUT_NAMES);
         Ok(tokens::count(&self.closing(&last, named)?))
     }
@@ -193,6 +203,9 @@ impl<'a> Layout<'a> {
             let record = json::line(&self.notebooks.in_json(&record)?)?;
             return Ok(format!("{},\n", record.trim_end()));
         }
+        if slot.is_row {
+            return Ok(self.blocks(vec![Block::List(vec![row(candidate)])]));
+        }
         let mut blocks = vec![Block::Heading(heading(candidate, slot))];
         if !lines.is_empty() {
             let (path, language) = (candidate.symbol.id.path, candidate.symbol.language);
@@ -201,7 +214,7 @@ impl<'a> Layout<'a> {
         Ok(self.blocks(blocks) + "\n")
     }
 
-    fn blocks(&self, blocks: Vec<Block>) -> String {
+    pub(super) fn blocks(&self, blocks: Vec<Block>) -> String {
         let mut document = Document {
             blocks,
             ..Document::default()
@@ -219,7 +232,9 @@ fn deliver(candidate: &Candidate<'_>, slot: &Slot, delivery: &mut Delivery) {
     let lines = numbered(candidate, slot).into_iter().flatten();
     delivery.name(id);
     delivery.quote(id.path, lines.map(|it| it.line));
-    delivery.include(&candidate.reason);
+    if !slot.is_row {
+        delivery.include(&candidate.reason);
+    }
 }
 
 /// `charge shop/checkout.py:10-16: calls Cart.total`.
