@@ -3,6 +3,7 @@
 //! A mistake is reported with its file and line, and nothing runs on a half-read file.
 
 pub mod keys;
+pub mod tasks;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -193,10 +194,15 @@ impl Source {
     fn check<T>(&self, result: Result<T, impl Into<Mistake>>) -> Result<T> {
         result.map_err(|mistake| {
             let Mistake { span, message } = mistake.into();
-            let before = self.text.bytes().take(span.start);
-            let line = 1 + before.filter(|&byte| byte == b'\n').count();
-            anyhow!("{}:{line}: {message}", self.path.display())
+            anyhow!("{}: {message}", self.place(span.start))
         })
+    }
+
+    /// `path:line`, for an offset in bytes.
+    fn place(&self, offset: usize) -> String {
+        let before = self.text.bytes().take(offset);
+        let line = 1 + before.filter(|&byte| byte == b'\n').count();
+        format!("{}:{line}", self.path.display())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Tests of the built binary.
 
+mod bench;
 mod callbacks;
 mod cli;
 mod coverage;

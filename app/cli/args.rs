@@ -214,6 +214,8 @@ pub enum Command {
     /// Print the calls or the whole graph as JSON lines
     #[command(subcommand)]
     Export(Export),
+    /// Score context packs against grep and read, on tasks from history or from a file
+    Bench(super::bench::Bench),
     /// Print the completion script for a shell
     Completions {
         /// The shell
@@ -423,7 +425,7 @@ fn formats() -> impl TypedValueParser<Value = Format> {
         .try_map(|name| name.parse::<Format>())
 }
 
-fn budget(text: &str) -> Result<usize> {
+pub fn budget(text: &str) -> Result<usize> {
     let budget = text.parse().ok();
     let in_range = budget.filter(|budget| (1..=MAX_BUDGET).contains(budget));
     in_range.with_context(|| format!("expected a number from 1 to {MAX_BUDGET}"))

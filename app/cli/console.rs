@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use rkg_query::{OnProgress, Progress, Repository, Terminal, printable};
+use rkg_query::{OnProgress, Progress, Repository, SCORING, Terminal, printable};
 
 /// An update that is quicker than this shows no progress.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -69,7 +69,7 @@ pub fn with_progress<T>(
 }
 
 fn new_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} Indexing: {msg}");
+    let style = ProgressStyle::with_template("{spinner} {msg}");
     let bar = ProgressBar::new_spinner();
     bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
     bar.enable_steady_tick(Duration::from_millis(100));
@@ -78,7 +78,8 @@ fn new_bar() -> ProgressBar {
 
 fn show(bar: &ProgressBar, Progress { phase, done, total }: Progress) {
     bar.set_message(match total {
-        0 => phase.to_owned(),
-        _ => format!("{phase} {done} of {total} files"),
+        _ if phase == SCORING => format!("Scoring task {done} of {total}"),
+        0 => format!("Indexing: {phase}"),
+        _ => format!("Indexing: {phase} {done} of {total} files"),
     });
 }

@@ -61,6 +61,7 @@ pub const GROUPS: [(&str, &[&str]); 11] = [
             "status",
             "db",
             "export",
+            "bench",
             "completions",
             "man",
         ],

@@ -1,6 +1,7 @@
 //! The command line: arguments in, one question to the query layer, its reply out.
 
 mod args;
+mod bench;
 mod console;
 mod ecosystem;
 mod help;
@@ -149,6 +150,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Db(Db::ClearJournal) => clear_journal(here),
         Command::Export(Export::Calls(at)) => export(here, &at, View::export_calls),
         Command::Export(Export::Graph(at)) => export(here, &at, View::export_graph),
+        Command::Bench(arguments) => bench::run(here, arguments),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man { pages } => manual::man(pages.as_deref()),
     }

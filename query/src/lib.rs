@@ -7,6 +7,7 @@
 //! A front end that only prints asks [`View::reply`] a [`Question`], and so gets the same bytes
 //! as every other.
 
+mod bench;
 mod ceiling;
 mod chains;
 mod coverage;
@@ -37,6 +38,7 @@ mod verbs;
 mod view;
 mod wholes;
 
+pub use bench::{BenchRequest, Benchmark, MINED_TASKS, SCORING, Tasks, WrittenTask};
 pub use coverage::{Coverage, CoveringTest, DEFAULT_SUITE, Imported, Ratio};
 pub use docs::{DocSection, Mention};
 pub use ecosystem::Topic;

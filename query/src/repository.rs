@@ -128,6 +128,11 @@ impl Repository {
             .map(|end| self.view_of(end)))
     }
 
+    /// A view of a commit, made from that of a commit near it.
+    pub(crate) fn view_from(&self, near: View, at: &str) -> Result<View> {
+        Ok(self.view_of(self.index.snapshot_from(near.snapshot, at)?))
+    }
+
     /// Builds the index from nothing, then views the work tree.
     pub fn rebuild(&self, progress: &OnProgress<'_>) -> Result<View> {
         let report = |step| progress(Progress::of(step));

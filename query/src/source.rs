@@ -144,7 +144,7 @@ impl Source {
     }
 }
 
-fn is_comment(line: &str) -> bool {
+pub(crate) fn is_comment(line: &str) -> bool {
     let line = line.trim_start();
     line == "*"
         || ["//", "/*", "* ", "*/"]

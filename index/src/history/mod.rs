@@ -4,6 +4,7 @@
 //! it differs from its parent. A *lineage* is one file through all its names. What is costly to
 //! work out is cached under the ids of the objects that it came from. None of this needs the graph.
 
+mod alterations;
 mod authors;
 mod lineage;
 mod lines;
@@ -23,6 +24,7 @@ use rkg_graph::Name;
 
 use crate::Index;
 use crate::sparse::Sparse;
+pub use alterations::Alteration;
 pub use authors::Authors;
 use lineage::Lineages;
 pub use lineage::{Lineage, LineageId, Trail};

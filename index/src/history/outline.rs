@@ -54,6 +54,17 @@ impl Outline {
         Outline(entries.collect())
     }
 
+    /// The symbols that `new` lacks or has changed in themselves, sorted.
+    pub fn altered_in(&self, new: &Outline) -> Vec<Name> {
+        let is_altered = |(name, before): &(&Name, &Hashes)| {
+            before.own.is_some() && before.own != new.0.get(name).and_then(|now| now.own)
+        };
+        let altered = self.0.iter().filter(is_altered);
+        let mut names: Vec<Name> = altered.map(|(&name, _)| name).collect();
+        names.sort_unstable();
+        names
+    }
+
     pub fn changes_since(&self, old: &Outline) -> Vec<Changed> {
         // `None` where several with the same text are gone, so that no rename is certain.
         let mut gone: FxHashMap<u64, Option<Name>> = FxHashMap::default();

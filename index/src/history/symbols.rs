@@ -136,7 +136,7 @@ impl History {
         Ok(wanted - files.len())
     }
 
-    fn outlines(&self, versions: &[Version]) -> Result<Outlines> {
+    pub(super) fn outlines(&self, versions: &[Version]) -> Result<Outlines> {
         let key = |(id, FileType { language, syntax }, _): &Version| {
             [b"o", &id.0[..], format!("{language} {syntax}").as_bytes()].concat()
         };
@@ -161,7 +161,7 @@ fn ids_of(path: Name, changed: Vec<Changed>) -> impl Iterator<Item = SymbolId> {
 }
 
 /// The file before and after. `None` where there was none, or it was in no known language.
-fn versions(edit: &Edit) -> [Option<Version>; 2] {
+pub(super) fn versions(edit: &Edit) -> [Option<Version>; 2] {
     let version = |(blob, path): (_, Name)| Some((blob, rkg_languages::file_type(&path)?, path));
     edit.sides().map(|side| side.and_then(version))
 }

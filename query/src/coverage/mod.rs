@@ -35,6 +35,16 @@ pub(crate) struct CoverageCache {
     tests: Mutex<HashMap<String, Option<(SymbolId, u32)>>>,
 }
 
+impl CoverageCache {
+    /// For a view that must not know what was measured after its commit.
+    pub(crate) fn withheld() -> CoverageCache {
+        CoverageCache {
+            failure: "coverage is withheld from this view".to_owned().into(),
+            ..CoverageCache::default()
+        }
+    }
+}
+
 impl View {
     /// `None` if no imported report has the symbol's file.
     pub fn coverage_of(&self, id: SymbolId) -> Result<Option<Coverage>> {
