@@ -110,7 +110,7 @@ impl<'w> Standing<'w> {
         let name = ecosystem.normalised(&meant.name);
         let entries = |it: Placed<'w>| it.says.replacements.iter().map(move |entry| (it, entry));
         let mut all = self.manifests().flat_map(entries);
-        all.find(|(_, entry)| ecosystem.normalised(&entry.name) == name)
+        all.find(|(_, entry)| entry.name == name)
     }
 
     fn target_of(&self, reader: &mut Reader<'w>, (holder, one): Entry<'w>) -> Option<Placed<'w>> {

@@ -22,7 +22,7 @@ mod workspace;
 use rkg_graph::{Ecosystem, FileFacts, Language, Manifest, Packaging, Problem};
 
 use crate::builder::manifest_facts;
-use crate::{ADAPTERS, FileType};
+use crate::{ADAPTERS, FileType, paths};
 pub(crate) use data::Data;
 pub(crate) use derive::derive;
 pub use describe::{Description, Need, describe};
@@ -51,8 +51,8 @@ static READERS: &[(&str, Ecosystem, Read)] = &[
     ("any.fsproj", Ecosystem::Dotnet, dotnet::read),
 ];
 
-/// The type of the files that no adapter reads, and of all lockfiles.
 const LOCKFILE: &str = "lockfile";
+/// Those of the files that no adapter reads.
 const OWN_SYNTAXES: [&str; 5] = [LOCKFILE, "pom", "groovy", "catalog", "pnpm"];
 
 /// For a file that says nothing about modules, and so is claimed by no adapter.
@@ -68,11 +68,12 @@ pub(crate) fn file_type(name: &str) -> Option<FileType> {
     is_built_in.then_some(FileType { language, syntax })
 }
 
+/// Whether no adapter reads it.
 pub(crate) fn is_own(file_type: FileType) -> bool {
     OWN_SYNTAXES.contains(&file_type.syntax)
 }
 
-/// The facts of a file of one of [our own](is_own) types, before its packaging is added.
+/// The facts of a file that no adapter reads, before its packaging is added.
 pub(crate) fn empty_facts() -> FileFacts {
     manifest_facts(Ok::<_, String>(Manifest::default()))
 }
@@ -93,6 +94,12 @@ pub(crate) fn extend(facts: &mut FileFacts, file_type: FileType, text: &str) {
         facts.problem.get_or_insert(Problem::Skipped { reason });
     }
     packaging.dependencies.sort_by_key(|one| one.line);
+    for member in packaging.members.iter_mut().flatten() {
+        member.folder = paths::join("", &member.folder);
+    }
+    for replacement in &mut packaging.replacements {
+        replacement.name = ecosystem.normalised(&replacement.name);
+    }
     facts.packaging = Some(Box::new(packaging));
 }
 

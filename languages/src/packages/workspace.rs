@@ -132,15 +132,21 @@ impl<'w> Placed<'w> {
 
     /// Whether it lists the package in `folder` as a member, or `None` if no pattern fits.
     fn verdict_on(self, folder: &str) -> Option<bool> {
-        let mut verdict = (folder == self.folder()).then_some(true);
+        let within = self.within(folder);
+        let mut members = self.members().iter();
+        if within == Some("") || members.any(|member| Some(&*member.folder) == within) {
+            return Some(true);
+        }
+        let mut verdict = None;
         for member in self.members() {
-            let excluded = member.folder.strip_prefix('!');
-            let pattern = paths::join(self.folder(), excluded.unwrap_or(&member.folder));
-            match excluded {
-                None if pattern == folder => return Some(true),
-                _ if !fits(&pattern, folder) => {}
-                None => verdict = verdict.or(Some(true)),
-                Some(_) => verdict = Some(false),
+            let written = member.folder.as_str();
+            let excluded = written.strip_prefix('!');
+            if excluded.is_none() && !written.contains('*') && !written.starts_with("..") {
+                continue;
+            }
+            let pattern = paths::join(self.folder(), excluded.unwrap_or(written));
+            if fits(&pattern, folder) && verdict != Some(false) {
+                verdict = Some(excluded.is_none());
             }
         }
         verdict

@@ -49,7 +49,13 @@ fn table(columns: &[Column], rows: &[Vec<Line>]) -> String {
 fn fenced(code: &Code) -> String {
     let lines = code.margins_and_texts();
     let body: String = lines.map(|(margin, text)| margin + &text + "\n").collect();
-    fence(code.language.as_str(), &body)
+    // A manifest counts as of the language that it builds, but is not written in it.
+    let language = match code.path.rsplit('.').next() {
+        Some(format @ ("toml" | "json" | "xml" | "gradle")) => format,
+        Some("csproj" | "fsproj") => "xml",
+        _ => code.language.as_str(),
+    };
+    fence(language, &body)
 }
 
 fn fence(language: &str, body: &str) -> String {

@@ -136,7 +136,16 @@ fn file_name(path: &str) -> &str {
 
 /// The files that it would be unsafe or useless to quote.
 fn unquoted(path: &str, content: Option<&Content>) -> Option<&'static str> {
-    const LOCK_ENDINGS: &[&str] = &[".lock", ".lockfile", "-lock.json", "-lock.yaml", "go.sum"];
+    const LOCK_ENDINGS: &[&str] = &[
+        ".lock",
+        ".lockfile",
+        "-lock.json",
+        "-lock.yaml",
+        ".lock.json",
+        "-shrinkwrap.json",
+        "package.resolved",
+        "go.sum",
+    ];
 
     if secrets::is_credential_file(path, content.map_or("", text)) {
         return Some("credential file, not quoted");

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rkg_graph::{Dependency, Packaging};
 
-use super::from_coordinates;
+use super::notation::from_coordinates;
 use crate::packages::{Data, MAX_ENTRIES};
 
 /// Each entry's alias is what a script writes after `libs.`. The entries of a bundle share one.

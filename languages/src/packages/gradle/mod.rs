@@ -2,17 +2,17 @@
 //! as literals, project paths and catalog accessors is read.
 
 mod catalog;
+mod notation;
 mod tokens;
 
-use rkg_graph::{Dependency, DependencyKind, Origin, Package, Packaging};
+use rkg_graph::{DependencyKind, Package, Packaging};
 
 use super::MAX_ENTRIES;
 pub(super) use catalog::catalog;
+use notation::{notation, unwrapped};
 use tokens::Token::{self, Mark, Text, Word};
 
 const MAX_DEPTH: usize = 128;
-/// What may stand around a dependency, as in `platform(libs.bom)`.
-const WRAPPERS: [&str; 4] = ["platform", "enforcedPlatform", "testFixtures", "variantOf"];
 /// What starts a statement in a `dependencies` block, and is no configuration.
 const NO_CONFIGURATIONS: [&str; 8] = [
     "if", "when", "for", "return", "println", "val", "var", "def",
@@ -119,6 +119,15 @@ fn read_setting(statement: &[Token<'_>], is_at_top: bool, packaging: &mut Packag
             Text(value),
             ..,
         ]
+        | [
+            Word("val" | "var"),
+            Word(name),
+            Mark(':'),
+            Word(_),
+            Mark('='),
+            Text(value),
+            ..,
+        ]
         | [Word(name), Mark('='), Text(value), ..] => {
             let name = name.strip_prefix("ext.").unwrap_or(name);
             (packaging.properties).push((name.to_owned(), value.to_owned()));
@@ -199,71 +208,6 @@ fn kind_of(scope: &str) -> DependencyKind {
         _ if TOOLS.iter().any(|tool| scope.starts_with(tool)) => DependencyKind::Build,
         _ => DependencyKind::Normal,
     }
-}
-
-fn unwrapped<'a, 't>(mut tokens: &'a [Token<'t>]) -> &'a [Token<'t>] {
-    loop {
-        match tokens {
-            [Mark('('), rest @ ..] => tokens = rest,
-            [Word(word), Mark('('), rest @ ..] if WRAPPERS.contains(word) => tokens = rest,
-            _ => return tokens,
-        }
-    }
-}
-
-/// The dependency that the tokens start with, and how many of them it takes.
-fn notation(tokens: &[Token<'_>], line: u32) -> Option<(Dependency, usize)> {
-    let named = |name: &str, origin| Dependency::new(name, "", line).found_at(origin);
-    Some(match *tokens {
-        [Text(text), ..] => (from_coordinates(text, line)?, 1),
-        [Word("project"), Mark('('), Text(path), _, ..] => (named(path, Origin::Member), 4),
-        [
-            Word("project"),
-            Mark('('),
-            Word("path"),
-            _,
-            Text(path),
-            _,
-            ..,
-        ] => (named(path, Origin::Member), 6),
-        [Word("kotlin"), Mark('('), Text(module), _, ..] => {
-            let name = format!("org.jetbrains.kotlin:kotlin-{module}");
-            (named(&name, Origin::Registry), 4)
-        }
-        [Word("group" | "name"), Mark(':' | '='), ..] => {
-            let arguments = tokens.chunks(4).take(3);
-            let value_of = |wanted: &str| {
-                arguments.clone().find_map(|argument| match *argument {
-                    [Word(key), _, Text(value) | Word(value), ..] if key == wanted => Some(value),
-                    _ => None,
-                })
-            };
-            let name = format!("{}:{}", value_of("group")?, value_of("name")?);
-            let version = value_of("version").unwrap_or_default();
-            (Dependency::new(&name, version, line), 1)
-        }
-        [Word(word), ..] if word.starts_with("projects.") => (named(word, Origin::Member), 1),
-        [Word(word), ref rest @ ..] if word.contains('.') => {
-            let accessor = match rest.first() {
-                Some(Mark('(')) => {
-                    (word.strip_suffix(".get")).or(word.strip_suffix(".asProvider"))?
-                }
-                _ => word,
-            };
-            (named(accessor, Origin::Shared), 1)
-        }
-        _ => return None,
-    })
-}
-
-/// From `group:artifact:version`.
-fn from_coordinates(text: &str, line: u32) -> Option<Dependency> {
-    let mut parts = text.splitn(3, ':');
-    let (group, artifact) = (parts.next()?, parts.next()?);
-    let is_name = |part: &str| !part.is_empty() && !part.contains([' ', '/']);
-    let (name, version) = (format!("{group}:{artifact}"), parts.next());
-    let dependency = Dependency::new(&name, version.unwrap_or_default(), line);
-    (is_name(group) && is_name(artifact)).then_some(dependency)
 }
 
 /// With its first colon, which the settings may leave out.

@@ -7,7 +7,7 @@ use rkg_graph::{EdgeKind, LabelKind, Name, SymbolId};
 use serde::Serialize;
 
 use crate::render::document::{Block, Document, Line};
-use crate::render::wording::counted;
+use crate::render::wording::{counted, number};
 use crate::symbol::Declared;
 use crate::{Page, View};
 
@@ -118,6 +118,12 @@ pub(crate) fn write_affected(document: &mut Document, packages: &Page<AffectedPa
     if packages.total == 0 {
         return;
     }
+    if let (1, [only]) = (packages.total, &packages.items[..]) {
+        let line = Line::new().plain("Package affected: ").name(only.name);
+        return document.push(Block::Paragraph(
+            line.plain(" ").place(only.path, only.line),
+        ));
+    }
     let caption = format!("{} affected:", counted(packages.total, "package"));
     document.push(Block::Caption(Line::new().plain(caption)));
     if !packages.items.is_empty() {
@@ -126,7 +132,7 @@ pub(crate) fn write_affected(document: &mut Document, packages: &Page<AffectedPa
         ));
     }
     if packages.items.len() < packages.total {
-        let (shown, total) = (packages.items.len(), packages.total);
+        let (shown, total) = (number(packages.items.len()), number(packages.total));
         let note = format!("{shown} of {total}: raise --limit or --budget for the rest.");
         document.push(Block::Note(Line::new().faint(note)));
     }

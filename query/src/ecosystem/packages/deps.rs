@@ -198,7 +198,7 @@ impl Locks<'_> {
 
     fn warnings(&self) -> Vec<String> {
         let warning = |(path, lock): (&String, &Option<Result<Lock, String>>)| {
-            let reason = lock.as_ref()?.as_ref().err()?;
+            let reason = hide_in_address(lock.as_ref()?.as_ref().err()?);
             Some(format!("The versions in {path} are left out: {reason}."))
         };
         self.read.iter().filter_map(warning).collect()

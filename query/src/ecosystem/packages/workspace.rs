@@ -158,9 +158,11 @@ impl Answer for Workspace {
                 count => Line::new().faint(format_args!("({} external)", number(count))),
             };
             let heading = Line::join([member.package.heading(), external], " ");
+            let group = member.package.name.split_inclusive(':').next();
+            let group = group.filter(|_| member.package.ecosystem == Ecosystem::Maven);
             let rows = [
-                neighbours_row("depends on", &member.depends_on),
-                neighbours_row("needed by", &member.dependents),
+                neighbours_row("depends on", &member.depends_on, group),
+                neighbours_row("needed by", &member.dependents, group),
             ];
             let rows: Vec<_> = rows.into_iter().flatten().collect();
             if rows.is_empty() {
@@ -180,10 +182,19 @@ impl Answer for Workspace {
     }
 }
 
-fn neighbours_row(relation: &str, neighbours: &[Neighbour]) -> Option<Vec<Line>> {
-    let name = |one: &Neighbour| match one.kind {
-        DependencyKind::Normal => Line::new().name(&one.name),
-        kind => Line::new().name(&one.name).faint(format_args!(" ({kind})")),
+/// `group` is left out of the names that start with it.
+fn neighbours_row(
+    relation: &str,
+    neighbours: &[Neighbour],
+    group: Option<&str>,
+) -> Option<Vec<Line>> {
+    let name = |one: &Neighbour| {
+        let short = group.and_then(|group| one.name.strip_prefix(group));
+        let name = Line::new().name(short.unwrap_or(&one.name));
+        match one.kind {
+            DependencyKind::Normal => name,
+            kind => name.faint(format_args!(" ({kind})")),
+        }
     };
     let mut names = Line::join(neighbours.iter().take(NAMED).map(name), ", ");
     if let more @ 1.. = neighbours.len().saturating_sub(NAMED) {

@@ -44,7 +44,8 @@ impl View {
     pub(super) fn junit(&self, test: &Declared) -> Result<Invocation> {
         let project = self.project_of(&test.id.path)?.unwrap_or_default();
         let is_built_by = |file: &&str| self.has_file(&format!("{project}{file}"));
-        let is_gradle = GRADLE.iter().any(is_built_by);
+        let is_gradle = GRADLE.iter().any(is_built_by)
+            || (self.manifest_of(&test.id.path)?).is_some_and(|it| !it.ends_with("pom.xml"));
 
         let mut selectors = Vec::new();
         for class in self.concrete_classes_with(test)? {
