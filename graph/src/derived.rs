@@ -75,6 +75,17 @@ vocabulary! {
         ToParameter = "to_parameter",
         /// `[controller]=Orders`: a token of a route's full path, and what it stands for there.
         Placeholder = "placeholder",
+        /// On a command without a word, which is run by the name of its file or its package.
+        Program = "program",
+        /// On a program that is its own command if it has just one.
+        Collapses = "collapses",
+        /// The first paragraph of a command's help.
+        Help = "help",
+        /// What a pipeline starts from. Its label opens it, and these three follow that in order.
+        Input = "input",
+        Step = "step",
+        /// What made the layer that the step before applies, as written.
+        Layer = "layer",
         /// Of HTTP, in capitals.
         Method = "method",
         /// The type of a route's body, as written.

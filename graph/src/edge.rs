@@ -86,7 +86,7 @@ vocabulary! {
         DependsOn = "depends_on",
         /// From a field or a model to a function that checks it.
         ValidatedBy = "validated_by",
-        /// From a pipeline to each of its steps, which are in the order of their sites.
+        /// From what holds a pipeline to the functions of its steps.
         Step = "step",
         /// To what is run as a task or a thread.
         Spawns = "spawns",

@@ -60,6 +60,8 @@ pub struct Decl {
     pub type_parameters: Box<[ExprId]>,
     /// Supertypes, in order. For a type parameter, its bounds.
     pub bases: Box<[ExprId]>,
+    /// What is called to wrap a Python function. Only rules about frameworks read them.
+    pub decorators: Box<[ExprId]>,
     pub signature: Option<Box<Signature>>,
     /// What this means depends on the [kind](DeclKind).
     pub value: ExprId,
@@ -94,6 +96,7 @@ impl Decl {
             members: None,
             type_parameters: Box::default(),
             bases: Box::default(),
+            decorators: Box::default(),
             signature: None,
             value: ExprId::UNKNOWN,
             is_static: false,

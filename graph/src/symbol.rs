@@ -118,8 +118,6 @@ vocabulary! {
         Command = "command",
         /// The place where one router or group of commands is added to another.
         Mount = "mount",
-        /// Steps that each take what the one before gives.
-        Pipeline = "pipeline",
         /// What a manifest declares.
         Package = "package",
         Channel = "channel",

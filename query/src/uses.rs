@@ -115,6 +115,7 @@ fn runs(kind: EdgeKind) -> bool {
             | HandledBy
             | ValidatedBy
             | Spawns
+            | Step
     )
 }
 

@@ -161,6 +161,7 @@ impl Walk<'_> {
             members,
             type_parameters,
             bases,
+            decorators,
             signature,
             value,
             is_static,
@@ -178,6 +179,7 @@ impl Walk<'_> {
         self.maybe(members.map(Part::Members));
         self.exprs(type_parameters);
         self.exprs(bases);
+        self.exprs(decorators);
         self.exprs(&[*value]);
         // A rule may read a constant, such as the prefix of a route.
         if let Expr::Text(text) = &facts[*value] {

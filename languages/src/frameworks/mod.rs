@@ -5,6 +5,8 @@
 //! for that only if one of its names leads to the rule's framework.
 
 pub mod routers;
+pub mod commands;
+pub mod pipelines;
 pub mod routes;
 mod scene;
 mod written;

@@ -66,7 +66,7 @@ impl<'t, 'w> Scene<'t, 'w> {
         sites.iter().find_map(|site| self.call_of(site))
     }
 
-    fn call_of(&self, site: &Site) -> Option<Call<'t, 'w>> {
+    pub fn call_of(&self, site: &Site) -> Option<Call<'t, 'w>> {
         let facts = self.file().facts();
         let (SiteKind::Call, Expr::Call { callee, arguments }) = (site.kind, &facts[site.expr])
         else {

@@ -66,9 +66,8 @@ impl<'t> Walker<'t> {
         };
         let (symbol, follows_overloads) = self.definition_symbol(decl, new, &marks);
         let outer_symbol = std::mem::replace(&mut self.b.symbol, symbol);
-        for decorator in decorators {
-            self.decorator(decorator, decl);
-        }
+        let wrappers = decorators.iter().map(|it| self.decorator(*it, decl));
+        self.b.facts[decl].decorators = wrappers.collect();
         if let Some(part) = marks.part {
             self.wire(part, node, decl);
         }
@@ -165,7 +164,8 @@ impl<'t> Walker<'t> {
         marks
     }
 
-    fn decorator(&mut self, node: Node<'t>, decorated: DeclId) {
+    /// Returns what it calls.
+    fn decorator(&mut self, node: Node<'t>, decorated: DeclId) -> ExprId {
         let function = node.field("function").unwrap_or(node);
         let callee = if function == node {
             let (callee, name) = self.callee(node);
@@ -185,6 +185,7 @@ impl<'t> Walker<'t> {
         let name = function.name();
         self.b
             .named_site(SiteKind::Decorator, callee, last_name(function), name);
+        callee
     }
 
     fn function(&mut self, node: Node<'t>, decl: DeclId, marks: &Marks<'t>) {

@@ -1,8 +1,11 @@
 //! The listings of what rules about frameworks found: each topic has a file, with its answer.
 
 pub(crate) mod entry_points;
+mod commands;
+mod extent;
 mod nesting;
 pub(crate) mod packages;
+mod pipelines;
 mod plain;
 mod routes;
 
@@ -83,11 +86,11 @@ impl View {
         match topic {
             Topic::Routes => self.routes(asked),
 
-            Topic::Commands => self.plain_listing(LabelKind::Command, asked),
+            Topic::Commands => self.commands(asked),
 
             Topic::Model => self.plain_listing(LabelKind::Model, asked),
 
-            Topic::Pipeline => self.plain_listing(LabelKind::Pipeline, asked),
+            Topic::Pipeline => self.pipelines(asked),
 
             Topic::Concurrency => self.plain_listing(LabelKind::Spawn, asked),
             Topic::Topology => self.plain_listing(LabelKind::Channel, asked),

@@ -15,6 +15,7 @@ const MAX_VISITS: usize = 500;
 const MAX_DEPTH: usize = 32;
 
 /// One chain of holders and mounts that leads to a symbol.
+#[derive(Clone)]
 pub(crate) struct Way<'v> {
     /// Outermost first.
     pub segments: Vec<&'v str>,

@@ -3,10 +3,12 @@
 mod giraffe;
 mod giraffe_syntax;
 
+mod pipes;
+
 use crate::frameworks::Frameworks;
 use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[giraffe::RULE],
+    rules: &[giraffe::RULE, pipes::RULE],
 };

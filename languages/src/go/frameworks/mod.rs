@@ -4,10 +4,12 @@ mod gin;
 mod http;
 mod web;
 
+mod cobra;
+
 use crate::frameworks::Frameworks;
 use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[gin::RULE, http::RULE],
+    rules: &[gin::RULE, http::RULE, cobra::RULE],
 };

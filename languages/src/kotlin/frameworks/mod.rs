@@ -3,6 +3,7 @@
 mod ktor;
 mod paths;
 mod spring;
+mod flows;
 pub(crate) mod syntax;
 
 use crate::frameworks::Frameworks;
@@ -12,5 +13,5 @@ pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| {
         Tree::parse_repaired(&super::GRAMMAR, text, &super::repair::repaired(text)).ok()
     },
-    rules: &[ktor::RULE, spring::RULE, crate::java::generated::RULE],
+    rules: &[ktor::RULE, spring::RULE, crate::java::generated::RULE, flows::RULE],
 };

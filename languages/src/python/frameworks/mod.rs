@@ -3,14 +3,20 @@
 mod django;
 mod fastapi;
 mod flask;
+mod argparse;
+mod click;
+mod command_line;
+mod pipes;
 #[allow(dead_code)]
 mod syntax;
 mod web;
+mod torch;
+mod typer;
 
 use crate::frameworks::Frameworks;
 use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[django::RULE, fastapi::RULE, flask::RULE],
+    rules: &[django::RULE, fastapi::RULE, flask::RULE, argparse::RULE, click::RULE, typer::RULE, pipes::RULE, torch::RULE],
 };

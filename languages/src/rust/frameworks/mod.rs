@@ -5,6 +5,8 @@ mod axum;
 mod extractors;
 mod flow;
 mod parts;
+mod clap_builder;
+mod clap_derive;
 pub(crate) mod syntax;
 
 use crate::frameworks::Frameworks;
@@ -12,5 +14,5 @@ use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[actix::RULE, axum::RULE],
+    rules: &[actix::RULE, axum::RULE, clap_builder::RULE, clap_derive::RULE],
 };
