@@ -30,6 +30,8 @@ pub enum Lookup<'a> {
     Decorates(&'a str),
     /// Has a mention whose written name ends in the same word as this one.
     Mentions(&'a str),
+    /// Uses a column whose name ends in the same word as this one.
+    Column(&'a str),
     /// Has a wire to or from this symbol, and is not the symbol's own file.
     Wires(SymbolId),
     /// Has a lesser place of a symbol whose main one is in this file.
@@ -54,6 +56,7 @@ pub(crate) enum Topic {
     Possibly,
     Decorates,
     Mentions,
+    Column,
     Wires,
     PartOf,
     Derives,
@@ -82,6 +85,7 @@ impl<'a> Lookup<'a> {
         match kind {
             EdgeKind::DecoratedBy => Some(Lookup::Decorates(name)),
             EdgeKind::Mentions => Some(Lookup::Mentions(name)),
+            EdgeKind::ReadsColumn | EdgeKind::WritesColumn => Some(Lookup::Column(name)),
             _ => None,
         }
     }
@@ -99,6 +103,7 @@ impl<'a> Lookup<'a> {
             Lookup::Possibly(name) => Topic::Possibly.term(hash(&[name])),
             Lookup::Decorates(name) => Topic::Decorates.term(last(name)),
             Lookup::Mentions(name) => Topic::Mentions.term(last(name)),
+            Lookup::Column(name) => Topic::Column.term(last(name)),
             Lookup::Wires(id) => Topic::Wires.term(hash(&[&id.path, &id.qualified])),
             Lookup::PartOfFile(path) => Topic::PartOf.term(hash(&[path])),
             Lookup::PartOfAny => Topic::PartOf.term(0),

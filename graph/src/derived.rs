@@ -100,6 +100,16 @@ vocabulary! {
         WireName = "wire_name",
         /// On a package: the name of another of ours that only its tests and tools need.
         ForDevelopment = "for_development",
+        /// On a field of a model, or a case of one that is an enum. It names the framework.
+        Field = "field",
+        /// On a field that is not serialised.
+        Skipped = "skipped",
+        /// On a field that is serialised as the fields of the model that it holds.
+        Flattened = "flattened",
+        /// Any other option of a model or a field, as written.
+        Setting = "setting",
+        /// On the module of a file that uses the columns of a table. It names the library.
+        Columns = "columns",
         Version = "version",
     }
 }

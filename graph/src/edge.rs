@@ -86,6 +86,12 @@ vocabulary! {
         DependsOn = "depends_on",
         /// From a field or a model to a function that checks it.
         ValidatedBy = "validated_by",
+        /// From a model or a field to its counterpart in another language. It is never stored.
+        Mirrors = "mirrors",
+        /// Stored without a target, under the name `table.column`. Where the column stands for a
+        /// model's field, a read or a write of that is made of it when it is asked for.
+        ReadsColumn = "reads_column",
+        WritesColumn = "writes_column",
         /// From what holds a pipeline to the functions of its steps.
         Step = "step",
         /// To what is run as a task or a thread.

@@ -16,6 +16,7 @@ mod ignores;
 mod index;
 mod lazy;
 mod listing;
+mod models;
 mod options;
 mod packages;
 mod places;
@@ -37,6 +38,7 @@ mod world;
 pub use coverage::CoverageImport;
 pub use diff::{ChangedFile, Comparison, Content, End, Head, Hunk, diff_lines};
 pub use index::Index;
+pub use models::column_of;
 pub use options::Options;
 pub use records::{
     CallCounts, Counts, DatabaseStatus, Phase, Place, Progress, Revision, SearchHit, Skipped,

@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::edges::{FileLinks, Members};
 use crate::index::Current;
 use crate::lazy::PerFile;
+use crate::models::Joins;
 use crate::packages::PackageFolders;
 use crate::places::Places;
 use crate::positions::Positions;
@@ -30,6 +31,7 @@ pub struct Snapshot {
     pub(crate) members: Members,
     pub(crate) places: Places,
     pub(crate) package_folders: OnceLock<PackageFolders>,
+    pub(crate) joins: Joins,
     symbols: PerFile<FileSymbols>,
     sources: PerFile<Arc<str>>,
     skipped: Vec<Skipped>,
@@ -54,6 +56,7 @@ impl Snapshot {
             members: Members::default(),
             places: Places::new(&store),
             package_folders: OnceLock::new(),
+            joins: Joins::new(&store),
             symbols: PerFile::new(&store),
             sources: PerFile::new(&store),
             store,

@@ -1,6 +1,6 @@
 //! Who uses a symbol and what it uses: the edges of the index, with possible sites joined to
-//! their candidates, callbacks joined to their calls, and calls followed through overrides.
-//! Callers, impact and packs start here.
+//! their candidates, callbacks joined to their calls, models joined to their mirrors and to
+//! columns, and calls followed through overrides. Callers, impact and packs start here.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -188,6 +188,7 @@ impl View {
     fn uses_by_name(&self, symbol: &Declared) -> Result<Vec<Hop>> {
         let mut edges = self.snapshot.edges_into(symbol.id)?;
         edges.extend(self.snapshot.possible_edges_into(symbol)?);
+        edges.extend(self.snapshot.model_edges_into(symbol)?);
         if matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method) {
             edges.extend(
                 self.snapshot
@@ -292,6 +293,7 @@ impl View {
             let written = self.snapshot.edges_in(&path)?.into_iter();
             edges.extend(written.filter(|it| is_inside(it.from) && it.kind != EdgeKind::Imports));
             edges.extend(self.snapshot.callbacks_from(&path, is_inside)?);
+            edges.extend(self.snapshot.model_edges_from(&path, is_inside)?);
         }
         Ok(edges)
     }
@@ -301,6 +303,10 @@ impl View {
         let mut edges = self.snapshot.edges_from(id)?;
         edges.retain(|edge| edge.kind != EdgeKind::Imports);
         edges.extend(self.snapshot.callbacks_from(&id.path, |from| from == id)?);
+        edges.extend(
+            self.snapshot
+                .model_edges_from(&id.path, |from| from == id)?,
+        );
         Ok(edges)
     }
 

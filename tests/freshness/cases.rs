@@ -85,6 +85,8 @@ fn the_projects_hold_every_language_and_every_kind_of_fact() {
     let stored = rows
         .iter()
         .filter(|row| row["kind"] != "calls_back" && row["kind"] != "part_of");
+    let by_name = ["mirror", "pandas", "polars"];
+    let stored = stored.filter(|row| by_name.iter().all(|rule| row["wiring"]["rule"] != *rule));
     let targeted = stored.filter(|row| row["target"].is_string());
     assert_eq!(counted.sum::<u64>(), targeted.count() as u64);
     assert!(checkout.hits().lines().count() > 100);

@@ -7,6 +7,7 @@
 pub mod routers;
 pub mod commands;
 pub mod pipelines;
+pub mod models;
 pub mod routes;
 mod scene;
 mod written;

@@ -9,16 +9,16 @@ use crate::builder::{NewSymbol, Origin};
 use crate::syntax::Node;
 
 /// One of the variables that a `let` or a `var` declares.
-struct Declarator<'t> {
+pub(super) struct Declarator<'t> {
     pattern: Node<'t>,
-    annotation: Option<Node<'t>>,
-    value: Vec<Node<'t>>,
+    pub annotation: Option<Node<'t>>,
+    pub value: Vec<Node<'t>>,
     /// The braces with its getter, or with its observers.
     accessors: Option<Node<'t>>,
 }
 
 impl<'t> Declarator<'t> {
-    fn name(&self) -> Option<Node<'t>> {
+    pub(super) fn name(&self) -> Option<Node<'t>> {
         self.pattern.child("simple_identifier")
     }
 
@@ -28,7 +28,7 @@ impl<'t> Declarator<'t> {
     }
 }
 
-fn declarators(node: Node<'_>) -> Vec<Declarator<'_>> {
+pub(super) fn declarators(node: Node<'_>) -> Vec<Declarator<'_>> {
     let mut all: Vec<Declarator<'_>> = Vec::new();
     for part in node.tokens().filter(|token| !token.is_comment()) {
         match (part.kind(), all.last_mut()) {

@@ -3,6 +3,7 @@
 pub(crate) mod entry_points;
 mod commands;
 mod extent;
+mod models;
 mod nesting;
 pub(crate) mod packages;
 mod pipelines;
@@ -88,7 +89,7 @@ impl View {
 
             Topic::Commands => self.commands(asked),
 
-            Topic::Model => self.plain_listing(LabelKind::Model, asked),
+            Topic::Model => self.models(asked),
 
             Topic::Pipeline => self.pipelines(asked),
 

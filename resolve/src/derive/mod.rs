@@ -4,6 +4,7 @@
 //! what a rule can add. The rules themselves are beside their languages.
 
 mod output;
+mod records;
 mod trails;
 
 use std::cell::OnceCell;
@@ -18,6 +19,7 @@ use crate::evaluate::Evaluator;
 use crate::ty::Ty;
 use crate::{FileRef, Reader, Resolution};
 pub use output::{NewEdge, NewSymbol};
+pub use records::Record;
 pub use trails::Trails;
 
 /// A line, counted from 1, and an offset in it, in bytes.

@@ -4,6 +4,7 @@ mod ktor;
 mod paths;
 mod spring;
 mod flows;
+mod serialization;
 pub(crate) mod syntax;
 
 use crate::frameworks::Frameworks;
@@ -13,5 +14,5 @@ pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| {
         Tree::parse_repaired(&super::GRAMMAR, text, &super::repair::repaired(text)).ok()
     },
-    rules: &[ktor::RULE, spring::RULE, crate::java::generated::RULE, flows::RULE],
+    rules: &[ktor::RULE, spring::RULE, crate::java::generated::RULE, flows::RULE, serialization::RULE, serialization::CONSTRUCTORS],
 };

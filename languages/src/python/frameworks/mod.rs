@@ -7,6 +7,9 @@ mod argparse;
 mod click;
 mod command_line;
 mod pipes;
+mod columns;
+mod constructions;
+mod models;
 #[allow(dead_code)]
 mod syntax;
 mod web;
@@ -18,5 +21,5 @@ use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[django::RULE, fastapi::RULE, flask::RULE, argparse::RULE, click::RULE, typer::RULE, pipes::RULE, torch::RULE],
+    rules: &[django::RULE, fastapi::RULE, flask::RULE, argparse::RULE, click::RULE, typer::RULE, pipes::RULE, torch::RULE, models::PYDANTIC, models::DATACLASSES, constructions::RULE, columns::RULE],
 };

@@ -43,6 +43,12 @@ pub fn positionals(call: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     })
 }
 
+/// The name and the value of each keyword argument.
+pub fn keywords(call: Node<'_>) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
+    let named = arguments(call).filter(|it| it.kind() == "keyword_argument");
+    named.filter_map(|argument| argument.field("name").zip(argument.field("value")))
+}
+
 /// The value of a keyword argument.
 pub fn keyword<'t>(call: Node<'t>, name: &str) -> Option<Node<'t>> {
     let is_it = |argument: &Node<'t>| {

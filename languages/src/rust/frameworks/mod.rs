@@ -7,6 +7,7 @@ mod flow;
 mod parts;
 mod clap_builder;
 mod clap_derive;
+mod serde;
 pub(crate) mod syntax;
 
 use crate::frameworks::Frameworks;
@@ -14,5 +15,5 @@ use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[actix::RULE, axum::RULE, clap_builder::RULE, clap_derive::RULE],
+    rules: &[actix::RULE, axum::RULE, clap_builder::RULE, clap_derive::RULE, serde::RULE],
 };

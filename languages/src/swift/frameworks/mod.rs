@@ -1,8 +1,10 @@
 //! The rules about the frameworks of Swift.
 
+mod codable;
+
 use crate::frameworks::Frameworks;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| super::repair::parse(text).ok(),
-    rules: &[],
+    rules: &[codable::RULE, codable::CONSTRUCTORS],
 };

@@ -1,0 +1,172 @@
+//! `rkg model`: the data models, their fields, who reads and writes those, and the columns of
+//! tables that stand for no field.
+
+mod answer;
+mod fields;
+mod render;
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use rkg_graph::{EdgeKind, FileRole, LabelKind, SymbolId};
+use rkg_index::column_of;
+
+use super::Asked;
+use crate::listing::{Filter, is_under};
+use crate::symbol::Declared;
+use crate::uses::Edge;
+use crate::view::is_within;
+use crate::{Format, Listing, NoMatch, Reply, View};
+use answer::{Column, ColumnUse, Models};
+
+/// How many reads and writes of each field a person is shown with a whole model.
+const USES_IN_A_MODEL: usize = 5;
+
+/// A model to show in full, with those of its fields that were asked for, or else all.
+type Subject<'v> = (&'v Declared, Option<Vec<&'v Declared>>);
+
+impl View {
+    pub(super) fn models(&self, asked: &Asked<'_>) -> Result<Reply> {
+        let named = asked.subject.map(|text| self.try_named(text)).transpose()?;
+        let named = named.unwrap_or_default();
+        let subjects = self.subjects(&named)?;
+        let answer = match subjects.is_empty() {
+            true => self.model_list(&named, asked)?,
+            false => self.model_details(subjects, asked)?,
+        };
+        asked.output.write(self.notebooks(), &answer)
+    }
+
+    fn subjects<'v>(&'v self, named: &[&'v Declared]) -> Result<Vec<Subject<'v>>> {
+        let is_model = |symbol: &&Declared| symbol.label(LabelKind::Model).is_some();
+        let models = named.iter().copied().filter(is_model);
+        let mut subjects: Vec<Subject<'v>> = models.map(|model| (model, None)).collect();
+        if subjects.is_empty() {
+            for field in named
+                .iter()
+                .filter(|it| it.label(LabelKind::Field).is_some())
+            {
+                let mut around = self.owner(field)?;
+                // A field of a variant.
+                if let Some(variant) = around.filter(|it| !is_model(it)) {
+                    around = self.owner(variant)?;
+                }
+                subjects.extend(around.map(|model| (model, Some(vec![*field]))));
+            }
+        }
+        Ok(subjects)
+    }
+
+    /// Every model and loose column, or those in the symbols, the file or the folder named.
+    fn model_list(&self, named: &[&Declared], asked: &Asked<'_>) -> Result<Models> {
+        let folder = asked.subject.and_then(|text| self.place(text).ok());
+        let is_inside = |id: SymbolId| {
+            asked.subject.is_none()
+                || folder.as_ref().is_some_and(|it| is_under(&id.path, it))
+                || named.iter().any(|whole| is_within(id, whole.id))
+        };
+        let is_named = |edge: &Edge| column_of(edge).map(|(_, name)| name) == asked.subject;
+        let mut models = self.snapshot.symbols_labelled(LabelKind::Model)?;
+        models.retain(|model| is_inside(model.id));
+        let mut columns = self.snapshot.unjoined_columns()?;
+        columns.retain(|edge| is_inside(edge.from) || is_named(edge));
+        if let Some(text) = asked
+            .subject
+            .filter(|_| models.is_empty() && columns.is_empty())
+        {
+            return Err(self.no_model(text)?.into());
+        }
+
+        let filter = self.filter(asked.listing)?;
+        let roles = columns
+            .iter()
+            .map(|edge| Ok(self.declared(edge.from)?.role));
+        let roles: Vec<_> = roles.collect::<Result<_>>()?;
+        let mut columns: Vec<_> = columns.into_iter().zip(roles).collect();
+        let in_tests = keep(&mut models, &filter, |it| (it.id, it.role))
+            + keep(&mut columns, &filter, |(edge, role)| (edge.from, *role));
+        models.sort_by_key(|model| model.role);
+        let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (edge, _) in columns {
+            let name = column_of(&edge).map_or("", |(_, name)| name);
+            by_name.entry(name).or_default().push(edge);
+        }
+        let shows_uses = by_name.len() == 1 && asked.subject.is_some();
+        Ok(Models {
+            models: (asked.listing.page(models)).try_map(|it| self.model(it, None, None))?,
+            columns: (asked.listing.page(Vec::from_iter(by_name)))
+                .try_map(|(name, edges)| self.column(name, &edges, shows_uses))?,
+            in_tests,
+            is_detailed: false,
+        })
+    }
+
+    /// Here the page applies to the uses of each field.
+    fn model_details(&self, subjects: Vec<Subject<'_>>, asked: &Asked<'_>) -> Result<Models> {
+        const SHOWN: usize = 20;
+
+        let output = asked.output;
+        let is_brief = output.listing.limit.is_none() && output.format != Format::Json;
+        let shown = Listing {
+            limit: asked.listing.limit.map(|limit| limit.max(SHOWN)),
+            ..Listing::default()
+        };
+        let models = shown.page(subjects).try_map(|(model, fields)| {
+            let mut listing = asked.listing.clone();
+            if is_brief && fields.is_none() {
+                listing.limit = Some(USES_IN_A_MODEL);
+            }
+            self.model(model, fields, Some(&listing))
+        })?;
+        let fields = models.items.iter().flat_map(|model| &model.fields);
+        let uses = fields.filter_map(|field| field.uses.as_ref());
+        Ok(Models {
+            in_tests: uses.map(|uses| uses.in_tests).sum(),
+            models,
+            columns: shown.page(Vec::new()),
+            is_detailed: true,
+        })
+    }
+
+    fn column(&self, name: &str, edges: &[Edge], shows_uses: bool) -> Result<Column> {
+        let is_write = |edge: &Edge| edge.kind == EdgeKind::WritesColumn;
+        let writes = edges.iter().filter(|edge| is_write(edge)).count();
+        let shown = if shows_uses { edges } else { &edges[..1] };
+        let uses = shown.iter().map(|edge| {
+            Ok(ColumnUse {
+                kind: if is_write(edge) { "writes" } else { "reads" },
+                library: edge.wiring.map(|it| it.rule).unwrap_or_default(),
+                path: edge.from.path,
+                line: edge.line,
+                text: self.lines_of(edge.from.path)?.quote(edge.line),
+            })
+        });
+        Ok(Column {
+            name: name.to_owned(),
+            reads: edges.len() - writes,
+            writes,
+            uses: uses.collect::<Result<_>>()?,
+        })
+    }
+
+    fn no_model(&self, text: &str) -> Result<NoMatch> {
+        let mut missing = self.no_symbol(text)?;
+        missing.message = format!("No model, field or column is named by \"{text}\" or lies in it");
+        let mut nearest = Vec::new();
+        for symbol in std::mem::take(&mut missing.nearest) {
+            let declared = self.declared(symbol.id)?;
+            let kinds = [LabelKind::Model, LabelKind::Field];
+            nearest
+                .extend((kinds.iter().any(|it| declared.label(*it).is_some())).then_some(symbol));
+        }
+        Ok(NoMatch { nearest, ..missing })
+    }
+}
+
+/// Keeps the items that the filter does, and counts those that it hides only for being in tests.
+fn keep<T>(items: &mut Vec<T>, filter: &Filter, at: fn(&T) -> (SymbolId, FileRole)) -> usize {
+    items.retain(|item| filter.keeps(&at(item).0.path, FileRole::Source));
+    let with_tests = items.len();
+    items.retain(|item| filter.keeps(&at(item).0.path, at(item).1));
+    with_tests - items.len()
+}
