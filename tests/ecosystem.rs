@@ -1,9 +1,11 @@
 //! What rules about frameworks add, through the built binary.
 
+mod concurrency;
 mod generated;
 mod packages;
 mod routes;
 mod servers;
+mod safety;
 
 use serde_json::json;
 

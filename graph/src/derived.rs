@@ -65,6 +65,22 @@ vocabulary! {
         View = "view",
         Generated = "generated",
 
+        /// A send or a receive, whether or not its channel is known. Its value is an edge's kind.
+        Operation = "operation",
+        /// The details of a spawn, a channel, a select or an unsafe site follow its label. This one
+        /// is its library's word for it, or an [`Unsafety`](crate::Unsafety).
+        Form = "form",
+        /// Its line is where the site ends.
+        LastLine = "last_line",
+        /// What the site runs, as written.
+        Runs = "runs",
+        Arm = "arm",
+        Capacity = "capacity",
+        /// The text of a `SAFETY` comment.
+        Justification = "justification",
+        /// A hash of the site's code.
+        Fingerprint = "fingerprint",
+
         /// What it adds to the path of a route or the words of a command.
         Segment = "segment",
         /// On a mount whose segment stands in place of that of what it mounts.

@@ -13,6 +13,7 @@ mod language;
 mod manifest;
 mod packaging;
 mod symbol;
+mod unsafety;
 mod wire;
 
 pub use cells::{Cell, CellKind, CellLine, Cells};
@@ -30,7 +31,8 @@ pub use symbol::{
     Arity, Location, Span, SymbolFacts, SymbolId, SymbolIndex, SymbolKind, Visibility,
     is_distinctive, title_in_id,
 };
-pub use wire::{Part, Passage, Terminal, Wire, Wiring};
+pub use unsafety::Unsafety;
+pub use wire::{Carry, Part, Passage, Slot, Terminal, Wire, Wiring};
 
 /// An interned identifier or path: one word wide, and compared by address.
 pub type Name = ustr::Ustr;

@@ -234,7 +234,8 @@ impl<'a> Circuit<'a> {
 
         let mut junction = Junction::default();
         for stored in files {
-            for &wire in self.snapshot.wires_in(stored)? {
+            let wires = self.snapshot.wires_in(stored)?.iter();
+            for &wire in wires.filter(|wire| !wire.is_of_a_channel()) {
                 if wire.to == terminal {
                     junction.arriving.push((stored.file.path, wire));
                 }

@@ -6,6 +6,7 @@
 //! is the same step over that commit's files, and is only ever held in memory.
 
 mod callbacks;
+mod channels;
 mod commit;
 mod coverage;
 mod diff;
@@ -35,6 +36,7 @@ mod watch;
 mod work_tree;
 mod world;
 
+pub use channels::{Channel, Fate, LooseEnd};
 pub use coverage::CoverageImport;
 pub use diff::{ChangedFile, Comparison, Content, End, Head, Hunk, diff_lines};
 pub use index::Index;

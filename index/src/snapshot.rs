@@ -9,6 +9,7 @@ use rkg_db::{Lookup, Store, StoredFile};
 use rkg_graph::{FileRole, LabelKind, Name, SymbolFacts, SymbolId, SymbolKind};
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::channels::Channels;
 use crate::edges::{FileLinks, Members};
 use crate::index::Current;
 use crate::lazy::PerFile;
@@ -32,6 +33,7 @@ pub struct Snapshot {
     pub(crate) places: Places,
     pub(crate) package_folders: OnceLock<PackageFolders>,
     pub(crate) joins: Joins,
+    pub(crate) channels: OnceLock<Channels>,
     symbols: PerFile<FileSymbols>,
     sources: PerFile<Arc<str>>,
     skipped: Vec<Skipped>,
@@ -57,6 +59,7 @@ impl Snapshot {
             places: Places::new(&store),
             package_folders: OnceLock::new(),
             joins: Joins::new(&store),
+            channels: OnceLock::new(),
             symbols: PerFile::new(&store),
             sources: PerFile::new(&store),
             store,

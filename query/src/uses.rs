@@ -146,6 +146,8 @@ impl View {
     /// Every use of one symbol, imports aside. A type is used wherever its constructor is.
     pub(crate) fn uses_of(&self, symbol: &Declared) -> Result<Vec<Hop>> {
         let mut hops = self.uses_by_name(symbol)?;
+        let messages = self.messages_into(symbol)?;
+        hops.extend(messages.iter().map(|edge| Hop::new(edge, symbol.id)));
         if symbol.kind.is_type() {
             hops.extend(self.constructions(symbol)?);
         } else if symbol.kind == SymbolKind::Mount {
@@ -284,7 +286,7 @@ impl View {
     }
 
     /// The edges that leave a symbol or its members, imports aside: the written ones in the order
-    /// of the source, and then those to callbacks.
+    /// of the source, and then those to callbacks and channels.
     pub(crate) fn edges_of_whole(&self, whole: &Declared) -> Result<Vec<Edge>> {
         let whole = self.whole(whole.id)?;
         let is_inside = |from| whole.contains(from);
@@ -294,6 +296,7 @@ impl View {
             edges.extend(written.filter(|it| is_inside(it.from) && it.kind != EdgeKind::Imports));
             edges.extend(self.snapshot.callbacks_from(&path, is_inside)?);
             edges.extend(self.snapshot.model_edges_from(&path, is_inside)?);
+            edges.extend(self.messages_from(&path, is_inside)?);
         }
         Ok(edges)
     }
@@ -307,6 +310,7 @@ impl View {
             self.snapshot
                 .model_edges_from(&id.path, |from| from == id)?,
         );
+        edges.extend(self.messages_from(&id.path, |from| from == id)?);
         Ok(edges)
     }
 

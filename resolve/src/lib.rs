@@ -41,7 +41,7 @@ mod world;
 
 use rkg_graph::{DeclKind, Derived, Edge, Key, Wire};
 
-pub use derive::{Deriver, NewEdge, NewSymbol, Position, Record, Trails};
+pub use derive::{Deriver, NewEdge, NewSymbol, Position, Record, Taker, Trails};
 pub use interface::interface_hash;
 pub use nominal::{COPY, Hiding, Nominal, READ_ONLY, REFERENCE, Ranking, TEMPORARY, markers};
 pub use rules::{Located, Module, Rules, Semantics};

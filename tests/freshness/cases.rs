@@ -82,9 +82,10 @@ fn the_projects_hold_every_language_and_every_kind_of_fact() {
     assert_holds(&crossing.chain(["mentions"]).collect(), &kinds);
 
     let counted = rows.iter().filter_map(|row| row["incoming"].as_u64());
+    let uncounted = ["calls_back", "part_of", "sends", "receives"];
     let stored = rows
         .iter()
-        .filter(|row| row["kind"] != "calls_back" && row["kind"] != "part_of");
+        .filter(|row| !uncounted.iter().any(|kind| row["kind"] == *kind));
     let by_name = ["mirror", "pandas", "polars"];
     let stored = stored.filter(|row| by_name.iter().all(|rule| row["wiring"]["rule"] != *rule));
     let targeted = stored.filter(|row| row["target"].is_string());

@@ -8,6 +8,7 @@ pub mod routers;
 pub mod commands;
 pub mod pipelines;
 pub mod models;
+pub mod channels;
 pub mod routes;
 mod scene;
 mod written;

@@ -148,6 +148,22 @@ impl<'t> Node<'t> {
         std::iter::successors(previous(&self), previous)
     }
 
+    /// The siblings after this one, with keywords, punctuation and comments.
+    pub fn following(self) -> impl Iterator<Item = Node<'t>> {
+        let end = self.parent().map_or(0, |parent| parent.entry().after);
+        let next = move |node: &Node<'t>| {
+            let index = node.entry().after;
+            (index < end).then(|| self.at(index))
+        };
+        std::iter::successors(next(&self), next)
+    }
+
+    /// The text from this node to the end of `last`.
+    pub fn text_through(self, last: Node<'t>) -> &'t str {
+        let range = self.range().start..last.range().end;
+        self.tree.text.get(range).unwrap_or_default()
+    }
+
     /// Parses this node's text anew, between `before` and `after`, neither of which may hold a
     /// line break: code inside a string or a macro. The nodes have their places in the file, and
     /// those made of the added text are empty.

@@ -4,11 +4,16 @@ pub(crate) mod entry_points;
 mod commands;
 mod extent;
 mod models;
+mod concurrency;
+mod messages;
 mod nesting;
 pub(crate) mod packages;
 mod pipelines;
 mod plain;
 mod routes;
+pub(crate) mod safety;
+pub(crate) mod sites;
+mod topology;
 
 use std::str::FromStr;
 
@@ -93,9 +98,9 @@ impl View {
 
             Topic::Pipeline => self.pipelines(asked),
 
-            Topic::Concurrency => self.plain_listing(LabelKind::Spawn, asked),
-            Topic::Topology => self.plain_listing(LabelKind::Channel, asked),
-            Topic::Safety => self.plain_listing(LabelKind::Safety, asked),
+            Topic::Concurrency => self.concurrency(asked),
+            Topic::Topology => self.topology(asked),
+            Topic::Safety => self.safety(asked),
 
             Topic::Workspace => self.workspace(asked),
             Topic::Deps => self.deps(asked),

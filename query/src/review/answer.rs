@@ -197,6 +197,10 @@ pub enum FindingKind {
     /// A column, a mirror or generated code that still follows what a model was.
     StaleCounterpart,
     OverrideMismatch,
+    /// Unsafe code or FFI that was added, removed or edited.
+    TouchesUnsafe,
+    /// A safe function was edited outside the unsafe blocks that it holds.
+    TouchesWrapper,
     StaleDoc,
     UneditedCaller,
     NotCovered,

@@ -21,6 +21,7 @@ mod places;
 mod related;
 mod render;
 mod risk;
+mod safety;
 mod sheet;
 
 use std::{panic, thread};
@@ -61,6 +62,7 @@ impl Repository {
             related.notes.push(note.to_owned());
         }
         findings.extend(related.findings);
+        findings.extend(pairing.unsafe_edits(&changes)?);
         risk::rank(&mut changes, &mut findings);
         let review = Review {
             request: request.clone(),

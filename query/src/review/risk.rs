@@ -97,7 +97,11 @@ fn weight(change: &Change, counts: &Counts) -> u32 {
     let gaps = [FindingKind::NoTestFound, FindingKind::NotCovered];
     let is_unguarded = gaps.iter().any(|gap| counts.contains_key(gap));
     let size = change.diff.iter().filter(|line| line.sign() != ' ').count();
-    kind + 2 * scale(users - tests) + 2 * u32::from(is_unguarded) + scale(size)
+    let is_unsafe = counts.contains_key(&FindingKind::TouchesUnsafe);
+    kind + 4 * u32::from(is_unsafe)
+        + 2 * scale(users - tests)
+        + 2 * u32::from(is_unguarded)
+        + scale(size)
 }
 
 fn reasons(change: &Change, counts: &Counts) -> Vec<String> {
@@ -159,6 +163,8 @@ impl FindingKind {
             FindingKind::PossiblyBroken => ("possibly broken use", ""),
             FindingKind::StaleCounterpart => ("stale counterpart", ""),
             FindingKind::OverrideMismatch => ("mismatched override", ""),
+            FindingKind::TouchesUnsafe => ("change", " to unsafe code or FFI"),
+            FindingKind::TouchesWrapper => ("change", " around unsafe code"),
             FindingKind::StaleDoc => ("stale mention", " in docs"),
             FindingKind::UneditedCaller => ("unedited call", " of a changed signature"),
             FindingKind::NotCovered => ("change", " not covered"),

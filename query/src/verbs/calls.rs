@@ -52,7 +52,7 @@ impl View {
         hops.retain(|hop| hop.kind != EdgeKind::Overrides);
         let called = hops.iter().any(Hop::is_call);
         if called {
-            hops.retain(Hop::is_call);
+            hops.retain(|hop| hop.is_call() || hop.kind == EdgeKind::Receives);
         } else if symbol.kind.is_type() {
             let whole = self.whole(id)?;
             hops.retain(|hop| !whole.contains(hop.from));

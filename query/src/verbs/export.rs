@@ -66,6 +66,7 @@ impl View {
             edges.extend(self.snapshot.edges_between_places(&file.path)?);
             edges.extend(self.snapshot.callbacks_from(&file.path, |_| true)?);
             edges.extend(self.snapshot.model_edges_from(&file.path, |_| true)?);
+            edges.extend(self.snapshot.channel_edges_from(&file.path, |_| true)?);
             edges.sort_by_key(|edge| {
                 let site = (edge.line, edge.column, edge.kind, edge.name);
                 (site, edge.from, edge.target, edge.certainty)

@@ -5,6 +5,7 @@
 
 mod output;
 mod records;
+mod parameters;
 mod trails;
 
 use std::cell::OnceCell;
@@ -20,6 +21,7 @@ use crate::ty::Ty;
 use crate::{FileRef, Reader, Resolution};
 pub use output::{NewEdge, NewSymbol};
 pub use records::Record;
+pub use parameters::Taker;
 pub use trails::Trails;
 
 /// A line, counted from 1, and an offset in it, in bytes.
@@ -31,6 +33,7 @@ pub struct Deriver<'w> {
     /// Those that the resolver made, sorted.
     edges: Vec<Edge>,
     added: Vec<Edge>,
+    wires: Vec<Wire>,
     derived: Derived,
     adoptions: Vec<output::Adoption>,
     /// How many symbols have asked for each qualified name.
@@ -45,6 +48,7 @@ impl<'w> Deriver<'w> {
             evaluator,
             edges,
             added: Vec::new(),
+            wires: Vec::new(),
             derived: Derived::default(),
             adoptions: Vec::new(),
             taken: FxHashMap::default(),
@@ -53,7 +57,8 @@ impl<'w> Deriver<'w> {
         }
     }
 
-    pub(crate) fn finish(mut self, wires: Vec<Wire>) -> Resolution {
+    pub(crate) fn finish(mut self, mut wires: Vec<Wire>) -> Resolution {
+        wires.append(&mut self.wires);
         self.apply_adoptions();
         if !self.added.is_empty() {
             self.edges.append(&mut self.added);
@@ -66,6 +71,10 @@ impl<'w> Deriver<'w> {
             derived: self.derived,
             reads: self.evaluator.reader.into_keys(),
         }
+    }
+
+    pub fn add_wires(&mut self, wires: Vec<Wire>) {
+        self.wires.extend(wires);
     }
 
     pub fn file(&self) -> FileRef<'w> {

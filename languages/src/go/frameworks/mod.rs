@@ -6,10 +6,12 @@ mod web;
 
 mod cobra;
 
+mod concurrency;
+
 use crate::frameworks::Frameworks;
 use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[gin::RULE, http::RULE, cobra::RULE],
+    rules: &[gin::RULE, http::RULE, cobra::RULE, concurrency::RULE],
 };

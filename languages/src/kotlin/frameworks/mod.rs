@@ -5,6 +5,7 @@ mod paths;
 mod spring;
 mod flows;
 mod serialization;
+mod concurrency;
 pub(crate) mod syntax;
 
 use crate::frameworks::Frameworks;
@@ -14,5 +15,5 @@ pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| {
         Tree::parse_repaired(&super::GRAMMAR, text, &super::repair::repaired(text)).ok()
     },
-    rules: &[ktor::RULE, spring::RULE, crate::java::generated::RULE, flows::RULE, serialization::RULE, serialization::CONSTRUCTORS],
+    rules: &[ktor::RULE, spring::RULE, crate::java::generated::RULE, flows::RULE, serialization::RULE, serialization::CONSTRUCTORS, concurrency::RULE],
 };

@@ -10,6 +10,7 @@ mod pipes;
 mod columns;
 mod constructions;
 mod models;
+mod concurrency;
 #[allow(dead_code)]
 mod syntax;
 mod web;
@@ -21,5 +22,5 @@ use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[django::RULE, fastapi::RULE, flask::RULE, argparse::RULE, click::RULE, typer::RULE, pipes::RULE, torch::RULE, models::PYDANTIC, models::DATACLASSES, constructions::RULE, columns::RULE],
+    rules: &[django::RULE, fastapi::RULE, flask::RULE, argparse::RULE, click::RULE, typer::RULE, pipes::RULE, torch::RULE, models::PYDANTIC, models::DATACLASSES, constructions::RULE, columns::RULE, concurrency::RULE],
 };

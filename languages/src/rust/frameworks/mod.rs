@@ -8,6 +8,9 @@ mod parts;
 mod clap_builder;
 mod clap_derive;
 mod serde;
+mod concurrency;
+mod macro_flow;
+mod safety;
 pub(crate) mod syntax;
 
 use crate::frameworks::Frameworks;
@@ -15,5 +18,5 @@ use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[actix::RULE, axum::RULE, clap_builder::RULE, clap_derive::RULE, serde::RULE],
+    rules: &[actix::RULE, axum::RULE, clap_builder::RULE, clap_derive::RULE, serde::RULE, concurrency::RULE, safety::RULE],
 };

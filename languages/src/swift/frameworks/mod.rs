@@ -2,9 +2,11 @@
 
 mod codable;
 
+mod concurrency;
+
 use crate::frameworks::Frameworks;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| super::repair::parse(text).ok(),
-    rules: &[codable::RULE, codable::CONSTRUCTORS],
+    rules: &[codable::RULE, codable::CONSTRUCTORS, concurrency::RULE],
 };

@@ -1,0 +1,125 @@
+//! Sites: places inside a symbol that are worth listing and are no symbols, such as a spawn.
+//!
+//! A site is a label of a listing, and the details that follow it among the symbol's labels.
+
+use anyhow::Result;
+use rkg_graph::{FileRole, Label, LabelKind, Name, Span};
+
+use super::Asked;
+use crate::View;
+use crate::listing::is_under;
+use crate::symbol::Declared;
+use crate::view::is_within;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'v> {
+    pub owner: &'v Declared,
+    pub head: &'v Label,
+    details: &'v [Label],
+}
+
+impl<'v> Site<'v> {
+    pub fn all_of(owner: &'v Declared, kind: LabelKind) -> impl Iterator<Item = Site<'v>> {
+        let runs = owner
+            .labels
+            .chunk_by(|_, next| next.kind > LabelKind::Generated);
+        runs.filter_map(move |run| {
+            let (head, details) = run.split_first().filter(|(head, _)| head.kind == kind)?;
+            Some(Site {
+                owner,
+                head,
+                details,
+            })
+        })
+    }
+
+    pub fn details(self, kind: LabelKind) -> impl Iterator<Item = &'v Label> {
+        self.details.iter().filter(move |label| label.kind == kind)
+    }
+
+    pub fn detail(self, kind: LabelKind) -> Option<&'v str> {
+        self.details(kind).next().map(|label| label.value.as_str())
+    }
+
+    pub fn path(self) -> Name {
+        self.owner.id.path
+    }
+
+    pub fn line(self) -> u32 {
+        self.head.line
+    }
+
+    pub fn span(self) -> Span {
+        let last = self.details(LabelKind::LastLine).next();
+        Span {
+            start_line: self.line(),
+            end_line: last.unwrap_or(self.head).line,
+        }
+    }
+}
+
+/// What NAME narrows a listing to.
+pub(super) struct Extent<'v> {
+    symbols: Vec<&'v Declared>,
+    folder: Option<String>,
+}
+
+impl Extent<'_> {
+    /// Those that NAME names.
+    pub fn symbols(&self) -> &[&Declared] {
+        &self.symbols
+    }
+
+    pub fn holds(&self, symbol: &Declared) -> bool {
+        let is_in = |folder: &String| is_under(&symbol.id.path, folder);
+        self.folder.as_ref().is_some_and(is_in)
+            || self.symbols.iter().any(|it| is_within(symbol.id, it.id))
+    }
+}
+
+/// The sites of a listing.
+pub(super) struct Sites<'v> {
+    /// By role, path and line.
+    pub shown: Vec<Site<'v>>,
+    /// How many more are in tests, which were not asked for.
+    pub in_tests: usize,
+}
+
+impl View {
+    /// Fails where NAME is no symbol, file or folder.
+    pub(super) fn extent(&self, asked: &Asked<'_>) -> Result<Extent<'_>> {
+        let Some(subject) = asked.subject else {
+            return Ok(Extent {
+                symbols: Vec::new(),
+                folder: Some(String::new()),
+            });
+        };
+        let (symbols, folder) = (self.try_named(subject)?, self.place(subject).ok());
+        if symbols.is_empty() && folder.is_none() {
+            return Err(self.no_symbol(subject)?.into());
+        }
+        Ok(Extent { symbols, folder })
+    }
+
+    pub(super) fn sites<'v>(
+        &'v self,
+        kinds: &[LabelKind],
+        asked: &Asked<'_>,
+        mut is_wanted: impl FnMut(Site<'v>) -> bool,
+    ) -> Result<Sites<'v>> {
+        let filter = self.filter(asked.listing)?;
+        let mut shown = Vec::new();
+        for &kind in kinds {
+            let owners = self.snapshot.symbols_labelled(kind)?.into_iter();
+            shown.extend(owners.flat_map(|owner| Site::all_of(owner, kind)));
+        }
+        shown.retain(|site| filter.keeps(&site.path(), FileRole::Source) && is_wanted(*site));
+        let all = shown.len();
+        shown.retain(|site| filter.keeps(&site.path(), site.owner.role));
+        shown.sort_by_key(|site| (site.owner.role, site.path(), site.line()));
+        Ok(Sites {
+            in_tests: all - shown.len(),
+            shown,
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! `rkg concurrency` and `rkg topology`, and what channels add to the uses of a symbol.
+
+use serde_json::json;
+
+use crate::support::{Scratch, assert_holds};
+
+const TOKIO: &str = include_str!("../freshness/projects/tokio.txt");
+
+fn listings(project: &str) -> String {
+    let scratch = Scratch::case(project);
+    ["concurrency", "topology"]
+        .map(|topic| scratch.rkg(&[topic]))
+        .join("\n")
+}
+
+#[test]
+fn tokio_and_threads() {
+    insta::assert_snapshot!(listings(TOKIO));
+}
+
+#[test]
+fn asyncio() {
+    insta::assert_snapshot!(listings(include_str!("../freshness/projects/asyncio.txt")));
+}
+
+#[test]
+fn goroutines() {
+    insta::assert_snapshot!(listings(include_str!(
+        "../freshness/projects/goroutines.txt"
+    )));
+}
+
+#[test]
+fn kotlin_coroutines() {
+    insta::assert_snapshot!(listings(include_str!(
+        "../freshness/projects/coroutines.txt"
+    )));
+}
+
+#[test]
+fn swift_tasks() {
+    insta::assert_snapshot!(listings(include_str!(
+        "../freshness/projects/swift-tasks.txt"
+    )));
+}
+
+#[test]
+fn a_change_to_a_sender_reaches_its_receivers() {
+    let scratch = Scratch::case(TOKIO);
+    let impact = scratch
+        .json(&["impact", "Hub.publish", "--depth", "1"])
+        .to_string();
+    assert_holds(&impact, &["src/hub.rs::listen"]);
+    assert_holds(
+        &scratch.rkg(&["callers", "Hub.publish"]),
+        &[
+            "listen",
+            "src/hub.rs:26",
+            "heuristic receives channel at src/hub.rs:11",
+        ],
+    );
+    assert_holds(
+        &scratch.rkg(&["callers", "news"]),
+        &["Hub.publish", "listen"],
+    );
+    assert!(!scratch.rkg(&["callers", "listen"]).contains("publish"));
+}
+
+#[test]
+fn a_name_keeps_the_channels_that_it_makes_or_uses() {
+    let scratch = Scratch::case(TOKIO);
+    let answer = scratch.json(&["topology", "listen"]);
+    assert_eq!(answer["topology"]["total"], 1);
+    let channel = &answer["topology"]["items"][0];
+    assert_eq!(channel["id"], "src/hub.rs::Hub.subscribe.news");
+    assert_eq!(
+        [&channel["kind"], &channel["capacity"]],
+        [&json!("broadcast"), &json!("16")]
+    );
+    assert_eq!(
+        channel["senders"]["items"][0]["id"],
+        "src/hub.rs::Hub.publish"
+    );
+
+    assert_holds(
+        &scratch.rkg(&["topology", "echoes", "--tests"]),
+        &["sends", "receives"],
+    );
+    assert_holds(
+        &scratch.rkg(&["topology", "src/lookalike.rs"]),
+        &["No channel"],
+    );
+    assert_eq!(scratch.run(&["topology", "absent"]).code, Some(1));
+}
+
+#[test]
+fn an_edit_to_one_step_pairs_the_ends_anew() {
+    let scratch = Scratch::case(include_str!("../freshness/projects/asyncio.txt"));
+    assert_holds(&scratch.rkg(&["topology", "produce"]), &["main.jobs"]);
+    scratch.write("app/relay.py", "async def start(queue): ...\n");
+    assert_holds(&scratch.rkg(&["topology", "produce"]), &["No channel"]);
+    assert_holds(
+        &scratch.rkg(&["topology", "main"]),
+        &["an end is passed to `start`"],
+    );
+}
