@@ -1,6 +1,7 @@
 //! What rules about frameworks add, through the built binary.
 
 mod concurrency;
+mod apps;
 mod generated;
 mod packages;
 mod routes;

@@ -62,7 +62,6 @@ vocabulary! {
         Safety = "safety",
         Component = "component",
         Resource = "resource",
-        View = "view",
         Generated = "generated",
 
         /// A send or a receive, whether or not its channel is known. Its value is an edge's kind.
@@ -80,6 +79,15 @@ vocabulary! {
         Justification = "justification",
         /// A hash of the site's code.
         Fingerprint = "fingerprint",
+
+        /// These two as a manifest writes them for a component.
+        Exported = "exported",
+        Permission = "permission",
+        /// Opens a component's filter. Its actions, categories and data follow.
+        IntentFilter = "intent_filter",
+        IntentAction = "intent_action",
+        IntentCategory = "intent_category",
+        IntentData = "intent_data",
 
         /// What it adds to the path of a route or the words of a command.
         Segment = "segment",

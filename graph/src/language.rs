@@ -19,6 +19,8 @@ vocabulary! {
         CSharp = "csharp",
         Markdown = "markdown",
         Rst = "rst",
+        /// Only that of apps: Android's manifests and resources, and storyboards.
+        Xml = "xml",
     }
 }
 

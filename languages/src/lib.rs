@@ -6,6 +6,7 @@
 // A build that leaves out a language leaves unused what only that language needs.
 #![cfg_attr(not(feature = "all"), allow(dead_code, unused_imports))]
 
+mod apps;
 mod builder;
 #[allow(dead_code, unused_imports)]
 mod frameworks;
@@ -51,6 +52,7 @@ use rkg_resolve::{Deriver, Rules};
 pub use tokens::{Token, tokens};
 
 static ADAPTERS: &[&Adapter] = &[
+    &apps::ADAPTER,
     #[cfg(feature = "csharp")]
     &csharp::ADAPTER,
     &docs::ADAPTER,
@@ -110,7 +112,9 @@ pub fn file_type(path: &str) -> Option<FileType> {
     }
     let name = paths::file_name(path);
     let of_code = ADAPTERS.iter().find_map(|one| (one.file_type)(name));
-    of_code.or_else(|| packages::file_type(name))
+    of_code
+        .or_else(|| packages::file_type(name))
+        .or_else(|| apps::file_type(path))
 }
 
 /// The facts of a file. Never fails: what went wrong is in [`FileFacts::problem`].

@@ -44,6 +44,8 @@ pub(crate) fn is_credential_file(path: &str, text: &str) -> bool {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Policy {
     Settings,
+    /// Android's manifest and resources, where a key's name is an attribute.
+    Android,
     Other,
 }
 
@@ -85,6 +87,7 @@ impl Policy {
             "secrets",
             "settings",
         ];
+        const SCREENS: &[&str] = &["drawable", "layout", "menu", "navigation"];
 
         let name = lower_case_name(path);
         let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
@@ -96,9 +99,17 @@ impl Policy {
             return (lists_addresses || stem == "dockerfile").then_some(Policy::Other);
         }
         let mut parts = stem.split(['.', '-', '_']);
-        Some(match parts.any(|part| SETTINGS.contains(&part)) {
-            true => Policy::Settings,
-            false => Policy::Other,
+        let is_settings = parts.any(|part| SETTINGS.contains(&part));
+        let mut folders = path.rsplit('/').skip(1);
+        let (folder, outer) = (folders.next().unwrap_or_default(), folders.next());
+        let is_android = extension == "xml" && (outer == Some("res") || stem == "androidmanifest");
+        Some(match is_android {
+            // The layout of a screen of settings holds none.
+            true if !is_settings || SCREENS.iter().any(|it| folder.starts_with(it)) => {
+                Policy::Android
+            }
+            _ if is_settings => Policy::Settings,
+            _ => Policy::Other,
         })
     }
 
@@ -106,6 +117,10 @@ impl Policy {
     pub(crate) fn hide(self, line: &str) -> String {
         let start = match self {
             Policy::Settings => any_value(line),
+            Policy::Android => android_value(line)
+                .into_iter()
+                .chain(secret_value(line))
+                .min(),
             Policy::Other => secret_value(line),
         };
         let Some(start) = start else {
@@ -169,6 +184,30 @@ fn secret_value(line: &str) -> Option<usize> {
         }
     }
     None
+}
+
+/// Where a value starts that may be a secret. Its name is often on the line before, so any literal
+/// `android:value` counts, as does a long word that stands alone.
+fn android_value(line: &str) -> Option<usize> {
+    const LONG_WORD: usize = 16;
+
+    let quoted = |key: &'static str| {
+        line.match_indices(key).filter_map(move |(at, _)| {
+            let rest = line[at + key.len()..].trim_start().strip_prefix('=')?;
+            let value = rest.trim_start().strip_prefix(['"', '\''])?;
+            Some((line.len() - rest.len(), value.split(['"', '\'']).next()?))
+        })
+    };
+    let is_literal =
+        |value: &str| !value.starts_with(['@', '$']) && !["true", "false"].contains(&value);
+    let literal = quoted(":value").find(|(_, value)| is_literal(value));
+    let named = quoted("name").find(|(_, name)| names_a_secret(name));
+    let content = named.and_then(|(at, _)| Some(at + line[at..].find('>')? + 1));
+    let content = content.filter(|at| line[*at..].contains(char::is_alphanumeric));
+    let word = line.trim().split('<').next().unwrap_or_default();
+    let is_alone = word.len() >= LONG_WORD && !word.contains([' ', '"', '\'', '@']);
+    let starts = [is_alone.then_some(0), literal.map(|(at, _)| at), content];
+    starts.into_iter().flatten().min()
 }
 
 fn names_a_secret(key: &str) -> bool {

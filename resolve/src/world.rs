@@ -5,8 +5,8 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use rkg_graph::{
-    Decl, DeclId, FileFacts, Key, Language, Name, Scope, ScopeId, SymbolFacts, SymbolId,
-    SymbolIndex,
+    Decl, DeclId, Expr, FileFacts, Key, Language, Name, Scope, ScopeId, Space, SymbolFacts,
+    SymbolId, SymbolIndex,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -120,6 +120,16 @@ impl<'w> FileRef<'w> {
     /// What an edge to a declaration holds. Nothing in a prelude has one.
     pub fn target(self, id: DeclId) -> Option<SymbolId> {
         self.decl(id).target()
+    }
+
+    /// The first member of this name that a type itself declares.
+    pub fn member(self, owner: DeclId, name: Name, space: Space) -> Option<DeclId> {
+        let facts = self.facts();
+        let mut bindings = facts[facts[owner].members?].named(name).iter();
+        bindings.find_map(|binding| match facts[binding.value] {
+            Expr::Decl(member) if binding.space.meets(space) => Some(member),
+            _ => None,
+        })
     }
 
     pub(crate) fn decl(self, id: DeclId) -> DeclRef<'w> {

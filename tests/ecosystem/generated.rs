@@ -32,9 +32,11 @@ fn a_comment_a_folder_a_name_or_an_annotation_marks_a_file() {
         "AnimalSerializer.kt",
         "Animal_Factory.java",
         "Animal_TagJsonAdapter.kt",
+        "DaggerKeeper_HiltComponents_SingletonC.java",
         "DaggerZooComponent.java",
         "Hilt_Keeper.java",
         "Keeper_Factory.java",
+        "Keeper_HiltComponents.java",
         "Keeper_MembersInjector.java",
         "NetModule_Companion_ProvideClientFactory.java",
         "zoo_pb2.py",
@@ -48,7 +50,7 @@ fn each_class_is_linked_to_the_source_that_its_file_can_name() {
         let kind = row["kind"].as_str()?;
         let is_link = matches!(kind, "generated_from" | "depends_on");
         let target = row["target"].as_str().filter(|_| is_link)?;
-        let target = target.strip_prefix("app/src/main/kotlin/")?;
+        let target = target.strip_prefix("app/src/main/")?.split_once('/')?.1;
         Some(format!("{} {kind} {target}", tail(&row["from"])))
     });
     let expected = [
@@ -63,11 +65,14 @@ fn each_class_is_linked_to_the_source_that_its_file_can_name() {
         "AnimalSerializer.names generated_from zoo/Animal.kt::Animal.name",
         "Animal_TagJsonAdapter generated_from zoo/Animal.kt::Animal.Tag",
         "Animal_TagJsonAdapter generated_from zoo/Animal.kt::Animal.Tag.code",
+        "DaggerKeeper_HiltComponents_SingletonC generated_from \
+         zoo/Keeper_HiltComponents.java::Keeper_HiltComponents.SingletonC",
         "DaggerZooComponent generated_from zoo/Keeper.kt::ZooComponent",
         "Hilt_Keeper generated_from zoo/Keeper.kt::Keeper",
         "KeeperSerializer depends_on zoo/Keeper.kt::Keeper",
         "KeeperSerializer.key depends_on zoo/Keeper.kt::Keeper.badge",
         "Keeper_Factory generated_from zoo/Keeper.kt::Keeper",
+        "Keeper_HiltComponents generated_from zoo/Keeper.kt::Keeper",
         "Keeper_MembersInjector generated_from zoo/Keeper.kt::Keeper",
         "NetModule_Companion_ProvideClientFactory generated_from \
          zoo/Keeper.kt::NetModule.Companion.provideClient",

@@ -184,16 +184,22 @@ fn source_of<'w>(
     Some((file, found.unwrap_or(module)))
 }
 
-/// `Outer_Inner` and `Outer$Inner` stand for a nested class, unless a class is called just that.
+/// `Outer_Inner` and `Outer$Inner` stand for a nested class. The outer one may be generated too,
+/// and have a `_` of its own.
 fn class_called<'w>(deriver: &mut Deriver<'w>, written: &str) -> Option<(FileRef<'w>, DeclId)> {
-    let mut find = |name: &str| {
-        let found = deriver.lookup(ScopeId::FILE, name.into(), Space::TYPE);
-        found.first().copied()
-    };
-    find(written).or_else(|| {
-        let mut names = written.split(['_', '$']);
-        let (file, outer) = find(names.next()?)?;
-        Some((file, nested_type(file, outer, names)?))
+    const MAX_PARTS: usize = 8;
+
+    let breaks = written.rmatch_indices(['_', '$']).map(|(at, _)| at);
+    let mut ends = [written.len()].into_iter().chain(breaks).take(MAX_PARTS);
+    ends.find_map(|end| {
+        let (outer, inner) = written.split_at(end);
+        let (file, outer) = *deriver
+            .lookup(ScopeId::FILE, outer.into(), Space::TYPE)
+            .first()?;
+        Some((
+            file,
+            nested_type(file, outer, inner.split(['_', '$']).skip(1))?,
+        ))
     })
 }
 

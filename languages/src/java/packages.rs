@@ -206,7 +206,7 @@ pub(crate) fn nested_type<'a>(
     mut names: impl Iterator<Item = &'a str>,
 ) -> Option<DeclId> {
     names.try_fold(outer, |outer, name| {
-        members_of(file, outer, Space::TYPE).find(|decl| file.facts()[*decl].name == name)
+        file.member(outer, name.into(), Space::TYPE)
     })
 }
 

@@ -10,7 +10,7 @@ use super::{Walker, name_of};
 use crate::syntax::Node;
 
 /// The path of the module that a file is in.
-pub(super) const OWN_MODULE: &str = "";
+pub(crate) const OWN_MODULE: &str = "";
 /// Ends the path of a module whose names are brought into scope.
 pub(super) const WHOLE: &str = ".*";
 

@@ -33,6 +33,7 @@ use crate::spelling::without_backticks as name_of;
 use crate::syntax::{Grammar, LazyGrammar, Node};
 use crate::{Adapter, FileType};
 pub(crate) use dependencies::packaging;
+pub(crate) use imports::OWN_MODULE;
 
 pub(crate) static ADAPTER: Adapter = Adapter {
     languages: &[Language::Swift],

@@ -236,7 +236,7 @@ impl<'v> Meanings<'v> {
             let mut found = Vec::new();
             for symbol in self.view.snapshot.symbols_named(name)? {
                 let is_code = matches!(symbol.role, FileRole::Source | FileRole::Generated);
-                if is_code && !self.view.is_local(symbol)? {
+                if is_code && symbol.language != Language::Xml && !self.view.is_local(symbol)? {
                     found.push(symbol);
                 }
             }

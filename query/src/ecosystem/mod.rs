@@ -6,14 +6,15 @@ mod extent;
 mod models;
 mod concurrency;
 mod messages;
+mod components;
 mod nesting;
 pub(crate) mod packages;
 mod pipelines;
-mod plain;
 mod routes;
 pub(crate) mod safety;
 pub(crate) mod sites;
 mod topology;
+mod resources;
 
 use std::str::FromStr;
 
@@ -91,22 +92,16 @@ impl View {
     pub(crate) fn ecosystem(&self, topic: Topic, asked: &Asked<'_>) -> Result<Reply> {
         match topic {
             Topic::Routes => self.routes(asked),
-
             Topic::Commands => self.commands(asked),
-
             Topic::Model => self.models(asked),
-
             Topic::Pipeline => self.pipelines(asked),
-
             Topic::Concurrency => self.concurrency(asked),
             Topic::Topology => self.topology(asked),
             Topic::Safety => self.safety(asked),
-
             Topic::Workspace => self.workspace(asked),
             Topic::Deps => self.deps(asked),
-
-            Topic::Components => self.plain_listing(LabelKind::Component, asked),
-            Topic::Resources => self.plain_listing(LabelKind::Resource, asked),
+            Topic::Components => self.components(asked),
+            Topic::Resources => self.resources(asked),
         }
     }
 

@@ -56,6 +56,11 @@ impl View {
         if found.iter().any(|symbol| symbol.parent.is_some()) {
             found.retain(|symbol| symbol.parent.is_some());
         }
+        // A scene is often named after its class. The resource is `scene.Detail`.
+        let is_code = |symbol: &&Declared| symbol.kind != SymbolKind::Resource;
+        if found.iter().any(is_code) {
+            found.retain(is_code);
+        }
         // Suites, and the stand-ins that tests declare, are named after the real thing.
         if found.iter().any(|symbol| symbol.role == FileRole::Source) {
             let mut real = Vec::new();

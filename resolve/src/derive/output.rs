@@ -93,6 +93,34 @@ impl Deriver<'_> {
         qualified
     }
 
+    /// For a symbol that other files name by an id which its name alone does not give.
+    pub fn add_symbol_as(&mut self, qualified: Name, new: NewSymbol<'_>) -> SymbolIndex {
+        let (index, qualified) = (self.add_symbol(new), self.unique(qualified));
+        if let Some(added) = self.derived.symbols.last_mut() {
+            added.qualified = qualified;
+        }
+        index
+    }
+
+    /// Makes a symbol a lesser place of `main`, as a translation is of its string.
+    pub fn add_place(&mut self, place: SymbolIndex, main: SymbolId) {
+        let symbol = self.symbol(place);
+        let (line, name) = (symbol.locations[0].name_line, symbol.name);
+        self.added.push(Edge {
+            line,
+            column: 0,
+            kind: EdgeKind::PartOf,
+            from: place,
+            name,
+            certainty: Certainty::Resolved,
+            target: Some(main),
+            arguments: None,
+            is_exact: false,
+            flaw: None,
+            rule: None,
+        });
+    }
+
     pub fn add_label(&mut self, symbol: SymbolIndex, kind: LabelKind, value: &str, line: u32) {
         let value = on_one_line(value);
         let label = Label { kind, value, line };

@@ -8,5 +8,5 @@ use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[spring::RULE, super::generated::RULE],
+    rules: &[spring::RULE, super::generated::RULE, crate::apps::android::code::RULE],
 };

@@ -15,5 +15,5 @@ pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| {
         Tree::parse_repaired(&super::GRAMMAR, text, &super::repair::repaired(text)).ok()
     },
-    rules: &[ktor::RULE, spring::RULE, crate::java::generated::RULE, flows::RULE, serialization::RULE, serialization::CONSTRUCTORS, concurrency::RULE],
+    rules: &[ktor::RULE, spring::RULE, crate::java::generated::RULE, flows::RULE, serialization::RULE, serialization::CONSTRUCTORS, concurrency::RULE, crate::apps::android::code::RULE],
 };

@@ -1,0 +1,201 @@
+//! Storyboards and xibs: their scenes, segues and cells, and the classes and members that they name.
+
+use rkg_graph::{DeclId, EdgeKind, Key, LabelKind, Language, Name, Space, SymbolId, SymbolIndex};
+use rkg_resolve::{FileRef, Reader, SourceFile};
+use rustc_hash::FxHashMap;
+
+use super::Format;
+use super::resources::{self, Declarations, link, qualified};
+use super::xml::{Element, unescaped};
+use crate::builder::Builder;
+use crate::frameworks::Scene;
+use crate::paths;
+use crate::swift::OWN_MODULE;
+use crate::syntax::Node;
+
+pub(super) const FORMAT: Format = Format {
+    syntax: "storyboard",
+    platform: PLATFORM,
+    claims: |path| path.ends_with(".storyboard") || path.ends_with(".xib"),
+    declare,
+    derive,
+    provides,
+};
+
+pub(crate) const PLATFORM: &str = "storyboard";
+
+/// More storyboards than this with one name, all as near, say nothing about which is meant.
+const MAX_NAMESAKES: usize = 8;
+
+/// The nearest resources of a name. Those of different storyboards have nothing in common.
+pub(crate) fn find(reader: &mut Reader<'_>, kind: &str, name: &str) -> Vec<SymbolId> {
+    let (qualified, user) = (qualified(kind, name), reader.origin().path);
+    let mut paths = reader.provider_paths(resources::key(&qualified));
+    let nearness = |path: &Name| resources::shared_folders(path, &user);
+    let best = paths.iter().map(nearness).max();
+    paths.retain(|path| Some(nearness(path)) == best);
+    if paths.len() > MAX_NAMESAKES {
+        return Vec::new();
+    }
+    let id = |path| SymbolId { path, qualified };
+    paths.into_iter().map(id).collect()
+}
+
+fn whole(path: &str) -> Name {
+    let extension = path.rsplit('.').next().unwrap_or_default();
+    qualified(extension, paths::stem(path))
+}
+
+fn provides(file: &SourceFile) -> Vec<Key> {
+    vec![resources::key(&whole(&file.path))]
+}
+
+/// The resource that an element is, with the value that names it.
+fn resource_of(element: Element<'_>) -> Option<(Name, Node<'_>)> {
+    let role = element.attribute("sceneMemberID").map(Node::text);
+    let (kind, keys): (_, &[&str]) = match element.name() {
+        _ if role == Some("viewController") => (
+            "scene",
+            &[
+                "storyboardIdentifier",
+                "customClass",
+                "storyboardName",
+                "id",
+            ],
+        ),
+        "segue" => ("segue", &["identifier"]),
+        _ => ("cell", &["reuseIdentifier"]),
+    };
+    let mut values = keys.iter().filter_map(|key| element.attribute(key));
+    let name = values.find(|value| !value.text().is_empty())?;
+    Some((qualified(kind, &unescaped(name)), name))
+}
+
+fn declare(b: &mut Builder, document: Element<'_>) {
+    let mut declarations = Declarations::default();
+    for element in document.all() {
+        if let Some((qualified, name)) = resource_of(element) {
+            declarations.add(b, qualified, name, element.0);
+        }
+    }
+}
+
+fn derive(scene: &mut Scene<'_, '_>, document: Element<'_>) {
+    let own = whole(&scene.file().path);
+    let whole = resources::add_whole(scene, own, document.0);
+    let mut board = Board {
+        declared: resources::list_declared(scene),
+        objects: FxHashMap::default(),
+    };
+    for element in document.all() {
+        if let Some(id) = element.attribute("id") {
+            let class = element.attribute("customClass");
+            let object = Object {
+                symbol: board.symbol_of(element),
+                class: class.and_then(|class| class_named(scene, class)),
+            };
+            board.objects.insert(id.text(), object);
+        }
+    }
+    board.walk(scene, document, whole, None);
+}
+
+fn class_named<'w>(scene: &mut Scene<'_, 'w>, name: Node<'_>) -> Option<(FileRef<'w>, DeclId)> {
+    resources::type_in_module(
+        scene.reader(),
+        Language::Swift,
+        OWN_MODULE,
+        &unescaped(name),
+    )
+}
+
+struct Board<'t, 'w> {
+    declared: FxHashMap<Name, SymbolIndex>,
+    /// By the ids that Xcode gives them.
+    objects: FxHashMap<&'t str, Object<'w>>,
+}
+
+#[derive(Clone, Copy)]
+struct Object<'w> {
+    symbol: Option<SymbolIndex>,
+    class: Option<(FileRef<'w>, DeclId)>,
+}
+
+impl<'t, 'w> Board<'t, 'w> {
+    fn symbol_of(&self, element: Element<'_>) -> Option<SymbolIndex> {
+        self.declared.get(&resource_of(element)?.0).copied()
+    }
+
+    fn object(&self, id: Option<Node<'t>>) -> Option<Object<'w>> {
+        self.objects.get(id?.text()).copied()
+    }
+
+    /// `holder` is the object whose `connections` the element is, or is among.
+    fn walk(
+        &self,
+        scene: &mut Scene<'_, 'w>,
+        element: Element<'t>,
+        outer: SymbolIndex,
+        holder: Option<Object<'w>>,
+    ) {
+        let own = self.symbol_of(element);
+        let from = own.unwrap_or(outer);
+        if let Some(own) = own {
+            let (id, at) = (scene.id_of(own), element.name_node());
+            scene.add_label(own, LabelKind::Type, element.name(), at.line());
+            link(scene, outer, EdgeKind::References, [id], at);
+        }
+        let object = self.object(element.attribute("id"));
+        for (key, value) in element.attributes() {
+            let named = self.object(Some(value));
+            let (kind, targets) = match (element.name(), key) {
+                (_, "customClass") => {
+                    let class = object.and_then(|it| it.class);
+                    let class = class.and_then(|(file, class)| file.target(class));
+                    let kind = own.map_or(EdgeKind::UsesType, |_| EdgeKind::HandledBy);
+                    (kind, Vec::from_iter(class))
+                }
+                ("segue", "destination") => {
+                    let destination = named.and_then(|it| it.symbol).map(|it| scene.id_of(it));
+                    (EdgeKind::References, Vec::from_iter(destination))
+                }
+                (_, "storyboardName") => {
+                    let other = find(scene.reader(), "storyboard", &unescaped(value));
+                    (EdgeKind::References, other)
+                }
+                ("outlet" | "outletCollection", "property") => {
+                    (EdgeKind::Writes, members(holder, value, Space::DATA))
+                }
+                ("action", "selector") => {
+                    // AppKit says `target`.
+                    let receiver = element.attribute("destination");
+                    let receiver = self.object(receiver.or(element.attribute("target")));
+                    (
+                        EdgeKind::References,
+                        members(receiver, value, Space::FUNCTION),
+                    )
+                }
+                _ => continue,
+            };
+            link(scene, from, kind, targets, value);
+        }
+        for child in element.children() {
+            self.walk(scene, child, from, object.or(holder));
+        }
+    }
+}
+
+/// The members that a class itself declares for a property or a selector. Objective-C knows
+/// `save(sender:)` as `saveWithSender:`.
+fn members(object: Option<Object<'_>>, written: Node<'_>, space: Space) -> Vec<SymbolId> {
+    let Some((file, class)) = object.and_then(|object| object.class) else {
+        return Vec::new();
+    };
+    let word = written.text().split(':').next().unwrap_or_default();
+    let names = [word, word.rsplit_once("With").map_or(word, |it| it.0)];
+    let found = names.into_iter().find_map(|name| {
+        let decl = file.member(class, name.into(), space)?;
+        file.target(decl)
+    });
+    Vec::from_iter(found)
+}
