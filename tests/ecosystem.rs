@@ -1,11 +1,12 @@
 //! What rules about frameworks add, through the built binary.
 
-mod concurrency;
 mod apps;
+mod commands;
+mod concurrency;
 mod generated;
 mod packages;
+mod pipelines;
 mod routes;
-mod servers;
 mod safety;
 
 use serde_json::json;

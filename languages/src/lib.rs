@@ -8,7 +8,6 @@
 
 mod apps;
 mod builder;
-#[allow(dead_code, unused_imports)]
 mod frameworks;
 mod generated;
 pub mod packages;

@@ -71,15 +71,20 @@ fn a_forward_lists_its_layers_with_their_constructors() {
 fn a_flow_is_a_pipeline_and_a_list_is_not() {
     assert_eq!(
         listing("kt"),
-        ["show: store.prices() -> kt/Store.kt::Store.prices, filter { it > 0 }, \
-          map { taxed(it) } -> kt/Store.kt::taxed, collect { println(it) }"]
+        [
+            "show: store.prices() -> kt/Store.kt::Store.prices, filter { it > 0 }, \
+          map { taxed(it) } -> kt/Store.kt::taxed, collect { println(it) }"
+        ]
     );
 }
 
 #[test]
 fn a_function_finds_the_pipelines_that_it_is_a_step_of() {
     assert_eq!(listing("validate").len(), 1);
-    assert_eq!(Scratch::case(PROJECT).run(&["pipeline", "nowhere"]).code, Some(1));
+    assert_eq!(
+        Scratch::case(PROJECT).run(&["pipeline", "nowhere"]).code,
+        Some(1)
+    );
 }
 
 #[test]

@@ -71,15 +71,14 @@ fn the_projects_hold_every_language_and_every_kind_of_fact() {
     assert_holds(&values("flaw"), &["undeclared", "too_many_arguments"]);
     assert_holds(&values("package"), &["pantry"]);
 
-    // Only an edge that leaves its file can go stale. A mention is stored without a target.
+    // Only an edge that leaves its file can go stale. Mentions and columns have no target.
     let crossing = rows.iter().filter(|row| {
         let target = row["target"].as_str();
         target.is_some_and(|id| id.split("::").next() != row["path"].as_str())
     });
     let crossing = crossing.filter_map(|row| row["kind"].as_str());
-    let up_to_rules = EdgeKind::ALL.iter().filter(|it| **it <= EdgeKind::PartOf);
-    let kinds: Vec<_> = up_to_rules.collect();
-    assert_holds(&crossing.chain(["mentions"]).collect(), &kinds);
+    let by_name = ["mentions", "reads_column", "writes_column"];
+    assert_holds(&crossing.chain(by_name).collect(), EdgeKind::ALL);
 
     let counted = rows.iter().filter_map(|row| row["incoming"].as_u64());
     let uncounted = ["calls_back", "part_of", "sends", "receives"];

@@ -96,8 +96,10 @@ impl<'t> Scene<'t, '_> {
     /// One under a condition or in a lambda counts only if there is no other.
     pub fn last_call_in(&mut self, body: Node<'t>) -> Option<(Node<'t>, Vec<SymbolId>)> {
         let mut found = Vec::new();
-        let sites = self.sites_between(body.position(), body.last_position());
-        for site in sites.to_vec() {
+        let sites = self
+            .sites_between(body.position(), body.last_position())
+            .to_vec();
+        for site in sites {
             let Some(name) = body.starting_at((site.line, site.column)) else {
                 continue;
             };

@@ -4,11 +4,11 @@
 //! lambda. So a rule reads syntax, and asks the resolver what the names in it mean. A file is parsed
 //! for that only if one of its names leads to the rule's framework.
 
-pub mod routers;
-pub mod commands;
-pub mod pipelines;
-pub mod models;
 pub mod channels;
+pub mod commands;
+pub mod models;
+pub mod pipelines;
+pub mod routers;
 pub mod routes;
 mod scene;
 mod written;

@@ -58,8 +58,10 @@ impl<'t> Scene<'t, '_> {
     /// The step from `first` to the end of `whole`: a link of a chain, without its receiver.
     pub fn step_from(&mut self, first: Node<'t>, whole: Node<'t>) -> Step<'t> {
         let mut functions = Vec::new();
-        let sites = self.sites_between(first.position(), whole.last_position());
-        for site in sites.to_vec() {
+        let sites = self
+            .sites_between(first.position(), whole.last_position())
+            .to_vec();
+        for site in sites {
             for function in self.functions_at(site) {
                 functions.extend(Some(function).filter(|it| !functions.contains(it)));
             }

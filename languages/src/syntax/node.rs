@@ -73,7 +73,6 @@ impl<'t> Node<'t> {
     }
 
     /// The nodes around this one, nearest first.
-    #[allow(dead_code)]
     pub fn ancestors(self) -> impl Iterator<Item = Node<'t>> {
         std::iter::successors(self.parent(), |node| node.parent())
     }

@@ -8,11 +8,11 @@ use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use anyhow::Result;
-use rkg_graph::{Certainty, EdgeKind, FileRole, Name, SymbolId, SymbolKind};
+use rkg_graph::{Certainty, EdgeKind, FileRole, Name, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::symbol::Declared;
-use crate::uses::Dispatch;
+use crate::uses::{Dispatch, strongest_per};
 use crate::{Hop, Listing, Page, View};
 
 /// How many moves a walk weighs for each symbol that it may visit.

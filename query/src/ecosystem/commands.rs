@@ -75,7 +75,6 @@ impl View {
     }
 
     /// The words of each command's symbols, by the first way to each.
-    #[allow(dead_code)]
     pub(crate) fn command_titles(&self) -> Result<HashMap<SymbolId, String>> {
         let mut titles = HashMap::new();
         for row in self.command_rows()?.iter().rev() {

@@ -68,7 +68,7 @@ impl View {
         let extent = self.extent(asked)?;
         let kinds = [LabelKind::Channel, LabelKind::Spawn, LabelKind::Select];
         let mut spawners = HashSet::new();
-        for named in extent.symbols() {
+        for named in &extent.symbols {
             let edges = self.snapshot.edges_into(named.id)?.into_iter();
             let spawns = edges.filter(|edge| edge.kind == EdgeKind::Spawns);
             spawners.extend(spawns.map(|edge| (edge.from, edge.line)));

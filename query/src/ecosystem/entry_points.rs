@@ -69,7 +69,7 @@ impl View {
         let mut seen: FxHashSet<_> = starts.iter().map(|it| it.id).collect();
         let mut ways: FxHashMap<SymbolId, Vec<Hop>> = FxHashMap::default();
         let mut pending = VecDeque::from(starts);
-        let (mut items, mut partial) = (Vec::new(), false);
+        let (mut found, mut partial) = (Vec::new(), false);
         for _ in 0..MAX_ASKED {
             let Some(used) = pending.pop_front() else {
                 break;
@@ -88,7 +88,7 @@ impl View {
                 }
                 let hops = [&[hop], &way[..]].concat();
                 if LISTINGS.iter().any(|kind| user.label(*kind).is_some()) {
-                    items.push(self.entry_point(user, hops)?);
+                    found.push((user, hops));
                 } else if self.snapshot.files_using(user)? > HUB_FILES {
                     partial = true;
                 } else {
@@ -97,16 +97,33 @@ impl View {
                 }
             }
         }
+        let found = crate::Listing::default().page(found);
+        let is_command = |(it, _): &(&Declared, _)| it.label(LabelKind::Command).is_some();
+        let commands = found.items.iter().any(is_command);
+        let commands = commands.then(|| self.command_titles()).transpose()?;
         Ok(EntryPoints {
-            found: crate::Listing::default().page(items),
+            found: found.try_map(|(symbol, hops)| {
+                let words = commands.as_ref().and_then(|it| it.get(&symbol.id));
+                self.entry_point(symbol, words, hops)
+            })?,
             partial: partial || !pending.is_empty(),
         })
     }
 
-    fn entry_point(&self, symbol: &Declared, hops: Vec<Hop>) -> Result<EntryPoint> {
+    fn entry_point(
+        &self,
+        symbol: &Declared,
+        words: Option<&String>,
+        hops: Vec<Hop>,
+    ) -> Result<EntryPoint> {
+        let title = self
+            .route_names(symbol)?
+            .into_iter()
+            .next()
+            .or(words.cloned());
         let certainty = hops.iter().map(|hop| hop.certainty).max();
         Ok(EntryPoint {
-            title: symbol.name.to_string(),
+            title: title.unwrap_or_else(|| symbol.name.to_string()),
             reached: Reached {
                 symbol: Symbol::of(symbol),
                 certainty: certainty.unwrap_or(Certainty::Resolved),

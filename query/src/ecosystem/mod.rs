@@ -1,20 +1,20 @@
 //! The listings of what rules about frameworks found: each topic has a file, with its answer.
 
-pub(crate) mod entry_points;
 mod commands;
-mod extent;
-mod models;
-mod concurrency;
-mod messages;
 mod components;
+mod concurrency;
+pub(crate) mod entry_points;
+mod extent;
+mod messages;
+mod models;
 mod nesting;
 pub(crate) mod packages;
 mod pipelines;
+mod resources;
 mod routes;
 pub(crate) mod safety;
 pub(crate) mod sites;
 mod topology;
-mod resources;
 
 use std::str::FromStr;
 

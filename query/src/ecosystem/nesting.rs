@@ -37,16 +37,6 @@ impl View {
         Ok(ways)
     }
 
-    /// The segments of the [ways](View::ways) to a symbol, each sequence once.
-    pub(crate) fn nestings<'v>(&'v self, symbol: &'v Declared) -> Result<Vec<Vec<&'v str>>> {
-        let ways = self.ways(symbol)?.into_iter();
-        let mut nestings: Vec<_> = ways.map(|way| way.segments).collect();
-        nestings.dedup();
-        Ok(nestings)
-    }
-}
-
-impl View {
     /// What is on the routers that a mount adds, as uses of the mount.
     pub(crate) fn uses_through_mount(&self, mount: &Declared) -> Result<Vec<Hop>> {
         let mut hops = Vec::new();

@@ -99,7 +99,7 @@ impl View {
     pub(super) fn safety(&self, asked: &Asked<'_>) -> Result<Reply> {
         let extent = self.extent(asked)?;
         let mut callers = HashSet::new();
-        for named in extent.symbols() {
+        for named in &extent.symbols {
             if danger_of(named).is_some() {
                 callers.extend(self.snapshot.edges_into(named.id)?.iter().map(|it| it.from));
             }

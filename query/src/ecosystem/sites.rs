@@ -7,9 +7,7 @@ use rkg_graph::{FileRole, Label, LabelKind, Name, Span};
 
 use super::Asked;
 use crate::View;
-use crate::listing::is_under;
 use crate::symbol::Declared;
-use crate::view::is_within;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Site<'v> {
@@ -58,25 +56,6 @@ impl<'v> Site<'v> {
     }
 }
 
-/// What NAME narrows a listing to.
-pub(super) struct Extent<'v> {
-    symbols: Vec<&'v Declared>,
-    folder: Option<String>,
-}
-
-impl Extent<'_> {
-    /// Those that NAME names.
-    pub fn symbols(&self) -> &[&Declared] {
-        &self.symbols
-    }
-
-    pub fn holds(&self, symbol: &Declared) -> bool {
-        let is_in = |folder: &String| is_under(&symbol.id.path, folder);
-        self.folder.as_ref().is_some_and(is_in)
-            || self.symbols.iter().any(|it| is_within(symbol.id, it.id))
-    }
-}
-
 /// The sites of a listing.
 pub(super) struct Sites<'v> {
     /// By role, path and line.
@@ -86,21 +65,6 @@ pub(super) struct Sites<'v> {
 }
 
 impl View {
-    /// Fails where NAME is no symbol, file or folder.
-    pub(super) fn extent(&self, asked: &Asked<'_>) -> Result<Extent<'_>> {
-        let Some(subject) = asked.subject else {
-            return Ok(Extent {
-                symbols: Vec::new(),
-                folder: Some(String::new()),
-            });
-        };
-        let (symbols, folder) = (self.try_named(subject)?, self.place(subject).ok());
-        if symbols.is_empty() && folder.is_none() {
-            return Err(self.no_symbol(subject)?.into());
-        }
-        Ok(Extent { symbols, folder })
-    }
-
     pub(super) fn sites<'v>(
         &'v self,
         kinds: &[LabelKind],

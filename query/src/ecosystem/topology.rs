@@ -360,7 +360,7 @@ fn tasks_of(end: &End) -> Line {
     match end.tasks.len() {
         0 => Line::new(),
         1 => Line::new().faint("in task ").then(places),
-        ..=NAMED => Line::new().faint("in tasks ").then(places),
+        2..=NAMED => Line::new().faint("in tasks ").then(places),
         all => Line::new()
             .faint("in tasks ")
             .then(places)

@@ -272,7 +272,6 @@ impl Document {
     }
 
     /// Says how many rows of a listing are in tests, which were not asked for.
-    #[allow(dead_code)]
     pub(crate) fn note_in_tests(&mut self, count: usize) {
         if count > 0 {
             let note = format!("{} more in tests: add --tests.", number(count));

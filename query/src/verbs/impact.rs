@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, ensure};
-use rkg_graph::{Certainty, EdgeKind, FileRole, LabelKind, SymbolId, SymbolKind};
+use rkg_graph::{Certainty, EdgeKind, FileRole, LabelKind, SymbolId};
 use serde::Serialize;
 
 use crate::render::wording::number;

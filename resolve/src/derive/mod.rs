@@ -4,8 +4,8 @@
 //! what a rule can add. The rules themselves are beside their languages.
 
 mod output;
-mod records;
 mod parameters;
+mod records;
 mod trails;
 
 use std::cell::OnceCell;
@@ -20,8 +20,8 @@ use crate::evaluate::Evaluator;
 use crate::ty::Ty;
 use crate::{FileRef, Reader, Resolution};
 pub use output::{NewEdge, NewSymbol};
-pub use records::Record;
 pub use parameters::Taker;
+pub use records::Record;
 pub use trails::Trails;
 
 /// A line, counted from 1, and an offset in it, in bytes.

@@ -60,7 +60,7 @@ pub fn print(stats: &mut Stats, sink: &impl Sink) -> u64 {
         "renamed src/lib.rs::Stats.line_count",
         "signature src/lib.rs::Stats.add",
     ];
-    assert_eq!(super::changes(&review), expected);
+    assert_eq!(crate::review::changes(&review), expected);
 }
 
 #[test]

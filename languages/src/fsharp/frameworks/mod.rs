@@ -2,7 +2,6 @@
 
 mod giraffe;
 mod giraffe_syntax;
-
 mod pipes;
 
 use crate::frameworks::Frameworks;

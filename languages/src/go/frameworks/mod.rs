@@ -1,12 +1,10 @@
 //! The rules about the frameworks of Go.
 
+mod cobra;
+mod concurrency;
 mod gin;
 mod http;
 mod web;
-
-mod cobra;
-
-mod concurrency;
 
 use crate::frameworks::Frameworks;
 use crate::syntax::Tree;

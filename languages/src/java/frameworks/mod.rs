@@ -8,5 +8,9 @@ use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[spring::RULE, super::generated::RULE, crate::apps::android::code::RULE],
+    rules: &[
+        spring::RULE,
+        super::generated::RULE,
+        crate::apps::android::code::RULE,
+    ],
 };

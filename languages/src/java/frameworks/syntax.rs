@@ -1,27 +1,8 @@
 //! The shapes of Java that rules read.
 
-#![allow(dead_code)]
-
-use crate::frameworks::{Annotation, Arguments, WrittenArgument, WrittenCall};
+use crate::frameworks::{Annotation, Arguments, WrittenArgument};
 use crate::java::classes::modifiers;
 use crate::syntax::Node;
-
-/// The call of a method whose name is `name`.
-pub fn call_named(name: Node<'_>) -> Option<WrittenCall<'_>> {
-    as_call(name.parent()?).filter(|call| call.name == name)
-}
-
-pub fn as_call(node: Node<'_>) -> Option<WrittenCall<'_>> {
-    (node.kind() == "method_invocation").then_some(())?;
-    Some(WrittenCall {
-        node,
-        name: node.field("name")?,
-        receiver: node.field("object"),
-        type_arguments: node.field("type_arguments"),
-        arguments: arguments_of(node),
-        trailing: None,
-    })
-}
 
 /// What is between the quotes of a string, with its escapes as they are written.
 pub fn string_text(node: Node<'_>) -> Option<&str> {

@@ -1,11 +1,11 @@
 //! The rules about the frameworks of Kotlin.
 
+mod concurrency;
+mod flows;
 mod ktor;
 mod paths;
-mod spring;
-mod flows;
 mod serialization;
-mod concurrency;
+mod spring;
 pub(crate) mod syntax;
 
 use crate::frameworks::Frameworks;
@@ -15,5 +15,14 @@ pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| {
         Tree::parse_repaired(&super::GRAMMAR, text, &super::repair::repaired(text)).ok()
     },
-    rules: &[ktor::RULE, spring::RULE, crate::java::generated::RULE, flows::RULE, serialization::RULE, serialization::CONSTRUCTORS, concurrency::RULE, crate::apps::android::code::RULE],
+    rules: &[
+        ktor::RULE,
+        spring::RULE,
+        crate::java::generated::RULE,
+        flows::RULE,
+        serialization::RULE,
+        serialization::CONSTRUCTORS,
+        concurrency::RULE,
+        crate::apps::android::code::RULE,
+    ],
 };

@@ -1,18 +1,9 @@
 //! The shapes of Kotlin that rules read.
 
-#![allow(dead_code)]
-
 use crate::frameworks::{Annotation, Arguments, WrittenArgument, WrittenCall};
 use crate::kotlin::calls::label_of;
 use crate::kotlin::expressions::last_name;
 use crate::syntax::Node;
-
-/// The call whose callee's last name is `name`.
-pub fn call_named(name: Node<'_>) -> Option<WrittenCall<'_>> {
-    // A suffix, a member, the call, and a second call for its lambda.
-    let calls = name.ancestors().take(4).filter_map(as_call);
-    calls.filter(|call| call.name == name).last()
-}
 
 /// A call of something that has a name.
 pub fn as_call(node: Node<'_>) -> Option<WrittenCall<'_>> {

@@ -2,15 +2,15 @@
 
 mod actix;
 mod axum;
-mod extractors;
-mod flow;
-mod parts;
 mod clap_builder;
 mod clap_derive;
-mod serde;
 mod concurrency;
+mod extractors;
+mod flow;
 mod macro_flow;
+mod parts;
 mod safety;
+mod serde;
 pub(crate) mod syntax;
 
 use crate::frameworks::Frameworks;
@@ -18,5 +18,13 @@ use crate::syntax::Tree;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
-    rules: &[actix::RULE, axum::RULE, clap_builder::RULE, clap_derive::RULE, serde::RULE, concurrency::RULE, safety::RULE],
+    rules: &[
+        actix::RULE,
+        axum::RULE,
+        clap_builder::RULE,
+        clap_derive::RULE,
+        serde::RULE,
+        concurrency::RULE,
+        safety::RULE,
+    ],
 };

@@ -1,7 +1,5 @@
 //! The shapes of Rust that rules read.
 
-#![allow(dead_code)]
-
 use crate::frameworks::{Annotation, Arguments, WrittenArgument, WrittenCall};
 use crate::rust::types::last_name;
 use crate::syntax::Node;

@@ -1,9 +1,7 @@
 //! The rules about the frameworks of Swift.
 
 mod codable;
-
 mod concurrency;
-
 mod storyboards;
 mod views;
 
@@ -11,5 +9,11 @@ use crate::frameworks::Frameworks;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| super::repair::parse(text).ok(),
-    rules: &[codable::RULE, codable::CONSTRUCTORS, concurrency::RULE, storyboards::RULE, views::RULE],
+    rules: &[
+        codable::RULE,
+        codable::CONSTRUCTORS,
+        concurrency::RULE,
+        storyboards::RULE,
+        views::RULE,
+    ],
 };

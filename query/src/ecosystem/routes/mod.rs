@@ -172,7 +172,9 @@ impl View {
     fn route_parts(&self, edges: &[Edge]) -> Result<Vec<Part>> {
         let mut parts: Vec<Part> = Vec::new();
         for edge in edges {
-            let index = parts.iter().position(|part| edge.name == &*part.name);
+            let index = parts
+                .iter()
+                .position(|part| edge.name == part.name.as_str());
             let index = index.unwrap_or_else(|| {
                 parts.push(Part::named(&edge.name));
                 parts.len() - 1
@@ -195,7 +197,7 @@ impl View {
         for owner in owners {
             for label in owner.labels_of(kind) {
                 let mut edges = self.edges_of_kind_from(owner.id, EdgeKind::UsesType)?;
-                edges.retain(|edge| edge.name == &*label.value);
+                edges.retain(|edge| edge.name == label.value.as_str());
                 let model = self.route_parts(&edges)?.pop();
                 let model = model.unwrap_or_else(|| Part::named(&label.value));
                 models.extend((!models.contains(&model)).then_some(model));

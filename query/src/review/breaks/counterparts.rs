@@ -103,7 +103,9 @@ fn is_respelt(was: &Declared, is: &Declared) -> bool {
 
 /// The uses that a rule found, and that rest on a name.
 fn ties(mut hops: Vec<Hop>) -> Vec<Hop> {
-    use EdgeKind::{GeneratedFrom, Reads, Writes};
-    hops.retain(|hop| hop.wiring.is_some() && matches!(hop.kind, Reads | Writes | GeneratedFrom));
+    use EdgeKind::{GeneratedFrom, Mirrors, Reads, Writes};
+    hops.retain(|hop| {
+        hop.wiring.is_some() && matches!(hop.kind, Reads | Writes | Mirrors | GeneratedFrom)
+    });
     hops
 }
