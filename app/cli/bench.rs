@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rkg_query::{BenchRequest, DEFAULT_BUDGET, Format, MINED_TASKS, Repository, Tasks, Terminal};
 
-use super::args::{self, Formatted};
 use super::console;
+use super::flags::{self, Formatted};
 use crate::config;
 
 #[derive(Debug, Args)]
@@ -23,7 +23,7 @@ pub struct Bench {
     tasks: NonZeroUsize,
     /// The o200k tokens that each side may deliver for one task
     #[arg(short, long, value_name = "TOKENS", default_value_t = DEFAULT_BUDGET)]
-    #[arg(value_parser = args::budget)]
+    #[arg(value_parser = flags::budget)]
     budget: usize,
     /// Mine the history of this commit, or read a file's tasks at it
     #[arg(long, value_name = "REF")]

@@ -3,7 +3,7 @@
 use clap::{Args, Subcommand};
 use rkg_query::{Question, Topic};
 
-use super::args::Listed;
+use super::flags::Listed;
 
 #[derive(Debug, Subcommand)]
 pub enum Ecosystem {

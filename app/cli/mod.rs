@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod console;
 mod ecosystem;
+mod flags;
 mod help;
 mod hook;
 mod manual;
@@ -23,7 +24,8 @@ use rkg_query::{
 
 use crate::clipboard::{self, Copied};
 use crate::{config, tui};
-use args::{Cli, Command, Db, Export, Formatted, Listed, Mcp, Snapshot};
+use args::{Cli, Command, Db, Export, Mcp};
+use flags::{Formatted, Listed, Snapshot};
 
 const NOTHING_MATCHED: u8 = 1;
 const FAILED: u8 = 2;
@@ -181,7 +183,7 @@ fn deliver(reply: &Reply) -> Result<ExitCode> {
 fn ask(
     here: &Path,
     question: &Question,
-    query: &args::Query,
+    query: &flags::Query,
     listing: Listing,
 ) -> Result<ExitCode> {
     let output = Output {

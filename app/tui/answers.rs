@@ -9,10 +9,11 @@ use rkg_themes::Role;
 use super::actions::Action;
 use super::compared::Views;
 use super::event::Loaded;
+use super::lanes::Topic;
 use super::layout::Pane;
 use super::panes::label_of;
 use super::perform::perform;
-use super::questions::{Answer, Topic};
+use super::questions::Answer;
 use super::reviewing;
 use super::state::State;
 

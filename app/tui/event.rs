@@ -11,9 +11,10 @@ use rkg_query::{Activity, CellLine, Marks, Progress, ReviewRequest};
 
 use super::compared::{Compared, Views};
 use super::freshness::Stored;
+use super::lanes::Generation;
 use super::painter::{Colours, Commission, Layer};
 use super::panes::agent::Journal;
-use super::questions::{Answer, Generation, Question};
+use super::questions::{Answer, Question};
 use crate::clipboard::Copied;
 
 pub enum Event {

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use rkg_query::{Activity, Marks, Repository};
 
 use super::event::Event;
+use super::lanes::Topic;
 use super::panes::agent::Journal;
-use super::questions::Topic;
 use super::state::State;
 
 /// A save or a checkout is many writes. This long without one ends a burst.

@@ -23,6 +23,7 @@ const MARKS: &[(&str, &str)] = &[
     ("↺ cycle", "already higher up in this branch"),
     ("1 2 3", "hops from the subject, in Impact"),
     ("f T v m", "a function, type, value or module, in Search"),
+    ("◇", "a route, command, package, channel or resource"),
     ("+", "a target of the pack"),
 ];
 

@@ -200,12 +200,6 @@ pub fn arrow(kind: Kind) -> Piece {
     })
 }
 
-/// `1 file`, `2 files`.
-pub fn count(number: usize, noun: &str) -> String {
-    let plural = if number == 1 { "" } else { "s" };
-    format!("{} {noun}{plural}", thousands(number))
-}
-
 #[derive(Default)]
 pub struct List {
     pub items: Vec<Item>,

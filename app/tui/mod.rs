@@ -9,14 +9,17 @@
 pub mod actions;
 mod agents;
 mod answers;
+mod branches;
 mod bulky;
 mod compared;
 mod editor;
 mod event;
+mod exporting;
 mod freshness;
 mod help;
 mod hints;
 mod input;
+mod lanes;
 mod layout;
 mod list;
 mod mouse;

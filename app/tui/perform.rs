@@ -1,23 +1,21 @@
 //! What each action does.
 
-use std::path::PathBuf;
-
-use rkg_query::MAX_DEPTH;
+use rkg_query::{MAX_DEPTH, counted};
 use rkg_themes::Role;
 use tui_input::{Input, InputRequest};
 
 use super::actions::Action;
 use super::compared::Era;
-use super::event::{Effect, Existing};
+use super::event::Effect;
+use super::exporting::{ask_file_name, copy, copy_tests};
 use super::help::Help;
+use super::lanes::Topic;
 use super::layout::Pane;
-use super::list::{Item, Kind, List, RowKey, Target, count};
+use super::list::{Item, Kind, List, RowKey, Target};
 use super::panes::code::Shown;
 use super::panes::pack::{Toggled, lowered, raised};
 use super::place::Place;
-use super::questions::Topic;
 use super::reviewing;
-use super::sights::Export;
 use super::state::{Prompt, State};
 
 const PAN_COLUMNS: isize = 8;
@@ -314,74 +312,8 @@ fn change_budget(state: &mut State, action: Action) {
         Action::MoreBudget => raised(*budget),
         _ => lowered(*budget),
     };
-    let budget = count(*budget, "token");
+    let budget = counted(*budget, "token");
     if state.screen.area_of(Pane::Pack).is_none() {
         state.say(Role::Text, format!("the pack's budget is {budget}"));
-    }
-}
-
-/// What `take` makes of the pack, if that answers the present request on the present files.
-/// Otherwise says why not.
-fn exported<T>(state: &mut State, take: impl FnOnce(Export<'_>) -> T) -> Option<T> {
-    let lanes = [Topic::Index, Topic::Pack].map(|topic| state.lane(topic));
-    let error = lanes.iter().find_map(|lane| lane.error.clone());
-    let reason = match (state.export(), error) {
-        (_, Some(error)) => error,
-        _ if state.is_pack_pending() => "the pack is still being made; try again".to_owned(),
-        (Some(export), None) => return Some(take(export)),
-        (None, None) => "there is no pack yet; choose a symbol first".to_owned(),
-    };
-    state.say(Role::Warning, reason);
-    None
-}
-
-fn copy(state: &mut State, action: Action) {
-    if let (Action::Copy, Some(call)) = (action, state.call()) {
-        let (what, text) = ("the reply".to_owned(), call.reply.clone());
-        return state.effects.push(Effect::Copy { what, text });
-    }
-    let effect = exported(state, |pack| {
-        let (what, text) = match action {
-            Action::CopyCommand => ("the command".to_owned(), pack.command),
-            _ => (count(pack.tokens, "token"), pack.text),
-        };
-        let text = text.to_owned();
-        Effect::Copy { what, text }
-    });
-    state.effects.extend(effect);
-}
-
-/// Those of the whole review, except in Impact, which lists the subject's.
-fn copy_tests(state: &mut State) {
-    let tests = match (&state.changes.compared, &state.subject) {
-        (Some(compared), _) if state.tab == Pane::Changes && state.leader != Pane::Impact => {
-            Some(&compared.review.tests)
-        }
-        (_, subject) => subject.as_ref().and_then(|subject| subject.impact.tests()),
-    };
-    match tests.filter(|tests| !tests.commands.is_empty()) {
-        Some(tests) => state.effects.push(Effect::Copy {
-            what: format!("the command for {}", count(tests.tests.len(), "test")),
-            text: tests.commands.join("\n"),
-        }),
-        None => state.say(Role::Warning, "no test found to run"),
-    }
-}
-
-fn ask_file_name(state: &mut State) {
-    let is_unfit = |letter: char| !letter.is_alphanumeric() && letter != '_';
-    if let Some(stem) = exported(state, |pack| pack.label.replace(is_unfit, "-")) {
-        let name = format!("{}.pack.md", stem.trim_matches('-'));
-        state.prompt = Some(Prompt::FileName(name.into()));
-    }
-}
-
-pub fn write_pack(state: &mut State, path: PathBuf, existing: Existing) {
-    if let Some(text) = exported(state, |pack| pack.text.to_owned()) {
-        state.effects.push(Effect::Write {
-            path,
-            text,
-            existing,
-        });
     }
 }

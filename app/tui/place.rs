@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rkg_query::{CellLine, Change, Name, Notebooks};
+use rkg_query::{CellLine, Change, Name, Notebooks, file_name};
 
 use super::compared::{Era, from_zero};
 use super::list::Target;
@@ -24,7 +24,7 @@ impl Place {
             era,
             path,
             line,
-            label: file_name(path),
+            label: file_name(path.as_str()),
             extent: 0..0,
         }
     }
@@ -60,9 +60,4 @@ impl Place {
     pub fn file(&self) -> (Era, Name) {
         (self.era, self.path)
     }
-}
-
-pub fn file_name(path: Name) -> &'static str {
-    let path = path.as_str();
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
 }

@@ -4,13 +4,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use rkg_query::{Change, Mark, Marks, ReviewRequest};
+use rkg_query::{Change, Mark, Marks, ReviewRequest, counted};
 use rkg_themes::Role;
 
 use super::compared::Compared;
 use super::event::Effect;
 use super::layout::Pane;
-use super::list::count;
 use super::panes::changes::Changes;
 use super::state::State;
 
@@ -133,7 +132,7 @@ pub fn take_marks(state: &mut State, marks: Result<Marks>) {
     state.changes.select(id);
     lead_with_changes(state);
     if !state.changes.select_unreviewed() {
-        let changes = count(state.changes.all().len(), "change");
+        let changes = counted(state.changes.all().len(), "change");
         state.say(Role::Good, format!("✓ {changes} reviewed, and none left"));
     }
 }

@@ -2,11 +2,12 @@
 
 use super::compared::Era;
 use super::event::{Order, Work};
+use super::lanes::{Lane, Topic};
 use super::layout::{Pane, arrange};
 use super::painter::Layer;
 use super::panes::pack::Pack;
 use super::place::Place;
-use super::questions::{Lane, Question, Topic};
+use super::questions::Question;
 use super::state::State;
 
 impl State {

@@ -7,14 +7,15 @@ use ratatui::layout::Rect;
 use rkg_query::{Change, Name};
 use rkg_widgets::{Document, Piece, wrap};
 
+use super::branches::{BranchId, Side};
 use super::compared::Era;
+use super::lanes::Topic;
 use super::layout::Pane;
 use super::list::{Item, List, RowKey, Target};
 use super::panes::blind_spots;
 use super::panes::code::Sight;
 use super::panes::graph::link_item;
 use super::place::Place;
-use super::questions::{BranchId, Side, Topic};
 use super::state::State;
 
 /// The fewest rows that are worth giving to a site, or to the diff above it.

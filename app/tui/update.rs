@@ -1,9 +1,8 @@
 //! From an event to the next state, and the effects that it calls for.
 
-use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Error, Result};
+use anyhow::Error;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use rkg_themes::Role;
 use tui_input::InputRequest;
@@ -12,13 +11,12 @@ use tui_input::backend::crossterm::to_input_request;
 use super::actions::Action;
 use super::answers::{take_answer, take_failure, take_loaded, take_view};
 use super::event::{Effect, Event, Existing};
+use super::exporting::{report_copy, report_write, write_pack};
+use super::lanes::Topic;
 use super::layout::Pane;
-use super::list::count;
-use super::perform::{perform, write_pack};
-use super::questions::Topic;
+use super::perform::perform;
 use super::state::{Prompt, State};
-use super::{hints, mouse, reviewing};
-use crate::clipboard::Copied;
+use super::{mouse, reviewing};
 
 pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
     apply(state, event);
@@ -248,41 +246,5 @@ fn edit(state: &mut State, request: InputRequest) {
             text.handle(request);
         }
         _ => {}
-    }
-}
-
-fn report_copy(state: &mut State, what: &str, outcome: Result<Copied>) {
-    match outcome {
-        Ok(Copied::ToSystem) => state.say(Role::Good, format!("✓ copied {what}")),
-        Ok(Copied::ToTerminal) => {
-            let write = hints::key_of(state, Action::Write);
-            let advice = write.map(|key| format!("; if it does not paste, {key} writes a file"));
-            let advice = advice.unwrap_or_default();
-            state.say(
-                Role::Good,
-                format!("✓ copied {what} through the terminal{advice}"),
-            );
-        }
-        Err(error) => state.say(Role::Error, format!("{error:#}")),
-    }
-}
-
-fn report_write(state: &mut State, path: PathBuf, outcome: io::Result<()>) {
-    let name = path.display();
-    match outcome {
-        Ok(()) => {
-            let tokens = state.export().map_or(0, |export| export.tokens);
-            state.say(
-                Role::Good,
-                format!("✓ wrote {} to {name}", count(tokens, "token")),
-            );
-        }
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists && !path.is_dir() => {
-            state.prompt = Some(Prompt::Replace(path));
-        }
-        Err(_) if path.is_dir() => {
-            state.say(Role::Error, format!("{name} is a folder; give a file name"));
-        }
-        Err(error) => state.say(Role::Error, format!("cannot write {name}: {error}")),
     }
 }

@@ -14,8 +14,9 @@ use super::bulky::Bulky;
 use super::compared::{Compared, Views};
 use super::event::{Event, Loaded, Order, Work};
 use super::freshness;
+use super::lanes::{Generation, Topic};
 use super::painter::{self, Commission, Layer};
-use super::questions::{Generation, Question, Topic};
+use super::questions::Question;
 
 /// The least time between two reports of progress, each of which costs a frame.
 const PROGRESS_STEP: Duration = Duration::from_millis(50);

@@ -90,6 +90,5 @@ pub(crate) fn label(id: SymbolId) -> &'static str {
     if !id.qualified.is_empty() {
         return id.qualified.as_str();
     }
-    let path = id.path.as_str();
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    crate::file_name(id.path.as_str())
 }

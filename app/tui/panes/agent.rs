@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use rkg_query::{Call, CallSymbol, Standing, local_time};
+use rkg_query::{Call, CallSymbol, Standing, counted, local_time};
 use rkg_themes::{Role, Syntax};
 use rkg_widgets::{Aside, Document, Piece, Row, fold, thousands};
 use serde_json::{Map, Value};
 
 use super::label_of;
-use crate::tui::list::{Item, Kind, List, RowKey, Step, Target, arrow, count};
+use crate::tui::list::{Item, Kind, List, RowKey, Step, Target, arrow};
 use crate::tui::questions::Question;
 
 /// A list this wide has room for each call's time, and for the tokens so far.
@@ -111,8 +111,8 @@ impl Agent {
     /// As in `12 calls · 8,412 tokens`.
     pub fn totals(&self) -> Option<String> {
         let tokens = self.calls.iter().map(|call| call.tokens as usize).sum();
-        let calls = count(self.calls.len(), "call");
-        (!self.calls.is_empty()).then(|| format!("{calls} · {}", count(tokens, "token")))
+        let calls = counted(self.calls.len(), "call");
+        (!self.calls.is_empty()).then(|| format!("{calls} · {}", counted(tokens, "token")))
     }
 
     fn call_of(&self, item: &Item) -> Option<&Arc<Call>> {
@@ -250,7 +250,10 @@ fn symbol_item(call: &RowKey, shown: &CallSymbol, standing: Option<&Standing>) -
 
     let (amount, words) = match shown.lines.len() {
         0 => ("named".to_owned(), "only named".to_owned()),
-        lines => (count(lines, "line"), format!("delivered {}", ranges(shown))),
+        lines => (
+            counted(lines, "line"),
+            format!("delivered {}", ranges(shown)),
+        ),
     };
     item.row.aside = Aside::Column(vec![Piece::muted(amount)]);
     item.caption = vec![Piece::plain(words)];

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use rkg_query::{Call, Change, ChangeKind, FindingKind, Mark, Marks, Name, SymbolId};
+use rkg_query::{Call, Change, ChangeKind, FindingKind, Mark, Marks, Name, SymbolId, file_name};
 use rkg_themes::Role;
 use rkg_widgets::{Aside, Diff, Piece, Row, thousands};
 
@@ -12,7 +12,7 @@ use super::diff::diff_of;
 use super::{findings, overview};
 use crate::tui::compared::{Compared, Era};
 use crate::tui::list::{Item, Kind, List, RowKey, Step, Target};
-use crate::tui::place::{Place, file_name};
+use crate::tui::place::Place;
 
 #[derive(Default)]
 pub struct Changes {
@@ -152,7 +152,7 @@ impl Changes {
         for (path, changes) in files {
             let mut heading = Item::remark(
                 &RowKey::default(),
-                Piece::new(Role::Heading, file_name(path)),
+                Piece::new(Role::Heading, file_name(path.as_str())),
             );
             heading.row.tags.extend(folder(path));
             items.push(heading);
@@ -166,7 +166,7 @@ impl Changes {
             items.push(Item::remark(&RowKey::default(), title));
         }
         for change in others {
-            let mut item = row(change, file_name(change.path));
+            let mut item = row(change, file_name(change.path.as_str()));
             item.row.is_file = true;
             items.push(item);
         }
@@ -204,8 +204,8 @@ fn order_additions(changes: &mut [&Change]) {
 }
 
 fn folder(path: Name) -> Option<Piece> {
-    let (folder, _) = path.as_str().rsplit_once('/')?;
-    Some(Piece::muted(folder))
+    let folder = rkg_query::folder_of(&path);
+    (!folder.is_empty()).then(|| Piece::muted(folder))
 }
 
 fn key_of(id: SymbolId) -> RowKey {
@@ -222,7 +222,7 @@ fn item(change: &Change, name: &str, mark: Mark, gravest: Option<FindingKind>) -
         _ => Piece::plain(name),
     });
     row.lead.push(check_box(mark));
-    let gravest = gravest.filter(|&kind| findings::is_grave(kind));
+    let gravest = gravest.filter(|kind| kind.is_grave());
     row.lead.extend(gravest.map(findings::mark));
     let is_plain = change.subject().is_none() && change.change == ChangeKind::Other;
     row.aside = Aside::Column(match is_plain && change.added + change.removed > 0 {

@@ -11,16 +11,11 @@ use crate::tui::compared::{Compared, Era};
 use crate::tui::list::{Item, RowKey, Step, Target};
 use crate::tui::place::Place;
 
-/// Whether such a finding means that something is broken, or may be.
-pub fn is_grave(kind: FindingKind) -> bool {
-    kind <= FindingKind::OverrideMismatch
-}
-
 /// Broken for certain, in doubt, or only worth knowing.
 pub fn mark(kind: FindingKind) -> Piece {
     match kind {
         _ if kind.is_certain() => Piece::new(Role::Error, "✗ "),
-        _ if is_grave(kind) => Piece::new(Role::Warning, "? "),
+        _ if kind.is_grave() => Piece::new(Role::Warning, "? "),
         _ => Piece::muted("! "),
     }
 }

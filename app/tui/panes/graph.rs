@@ -8,9 +8,10 @@ use rkg_themes::Role;
 use rkg_widgets::{Piece, Row};
 
 use super::{GROWTH, label_of, listing};
+use crate::tui::branches::{Branch, BranchId, Side};
 use crate::tui::compared::Era;
 use crate::tui::list::{Item, Kind, List, RowKey, Step, Target, arrow};
-use crate::tui::questions::{Branch, BranchId, Question, Side};
+use crate::tui::questions::Question;
 
 const FIRST_LINKS: usize = 20;
 

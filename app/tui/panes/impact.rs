@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rkg_query::{
     AffectedPackage, Certainty, CochangedFile, Coverage, DocSection, EntryPoint, Reached, Symbol,
-    SymbolId, Tests,
+    SymbolId, Tests, counted, file_name,
 };
 use rkg_themes::Role;
 use rkg_widgets::{Aside, Piece, Row, thousands};
@@ -15,8 +15,8 @@ use super::overview::test_row;
 use super::{GROWTH, findings, label_of, listing};
 use crate::tui::bulky::Bulky;
 use crate::tui::compared::{Compared, Era};
-use crate::tui::list::{Item, Kind, List, RowKey, Step, Target, arrow, count};
-use crate::tui::place::{Place, file_name};
+use crate::tui::list::{Item, Kind, List, RowKey, Step, Target, arrow};
+use crate::tui::place::Place;
 use crate::tui::questions::Question;
 
 const FIRST_ROWS: usize = 20;
@@ -93,9 +93,9 @@ impl Impact {
     pub fn summary(&self) -> Option<String> {
         let answer = self.answer.as_ref()?;
         let reach = &answer.dependents;
-        let others = count(reach.symbols.total - reach.tests, "dependent");
+        let others = counted(reach.symbols.total - reach.tests, "dependent");
         Some(match self.shows_tests {
-            true => format!("{others} · {}", count(answer.tests.total, "test")),
+            true => format!("{others} · {}", counted(answer.tests.total, "test")),
             false => others,
         })
     }
@@ -112,7 +112,7 @@ impl Impact {
             items.extend(self.section("docs", &answer.docs.items, about, doc_row));
         }
         if let Some(first) = answer.cochange.items.first() {
-            let about = Piece::muted(format!("· {}", file_name(first.path)));
+            let about = Piece::muted(format!("· {}", file_name(first.path.as_str())));
             let row = |key: &RowKey, file: &_| cochange_row(key, file, answer.commits);
             items.extend(self.section("changes with", &answer.cochange.items, about, row));
         }
@@ -202,7 +202,7 @@ impl Impact {
 
 fn in_files<'a>(symbols: impl Iterator<Item = &'a Symbol>) -> Piece {
     let files: HashSet<_> = symbols.map(|symbol| symbol.path).collect();
-    Piece::muted(format!("in {}", count(files.len(), "file")))
+    Piece::muted(format!("in {}", counted(files.len(), "file")))
 }
 
 /// It points at the first line that never ran.

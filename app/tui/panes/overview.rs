@@ -1,14 +1,14 @@
 //! The rows above the changes, about the review as a whole: its findings, the chains of calls that
 //! run through it, its entry points, and the tests to run. Each group is one row until it is opened.
 
-use rkg_query::{RankedTest, SymbolId};
+use rkg_query::{RankedTest, SymbolId, counted};
 use rkg_themes::Role;
 use rkg_widgets::{Piece, Row};
 
 use super::impact::entry_point_row;
 use super::{findings, label_of};
 use crate::tui::compared::{Compared, Era};
-use crate::tui::list::{Item, Kind, RowKey, Step, Target, arrow, count};
+use crate::tui::list::{Item, Kind, RowKey, Step, Target, arrow};
 
 pub fn rows(compared: &Compared, is_open: impl Fn(&RowKey) -> bool) -> Vec<Item> {
     let review = &compared.review;
@@ -18,7 +18,7 @@ pub fn rows(compared: &Compared, is_open: impl Fn(&RowKey) -> bool) -> Vec<Item>
     let key = RowKey::word("flows");
     let flows = review.flows.iter().enumerate();
     let links = flows.flat_map(|(number, flow)| flow_rows(compared, &key, number, flow));
-    let title = Piece::plain(count(review.flows.len(), "call chain"));
+    let title = Piece::plain(counted(review.flows.len(), "call chain"));
     items.extend(group(&key, vec![title], links.collect(), is_open(&key)));
 
     let key = RowKey::word("entry points");
@@ -27,7 +27,7 @@ pub fn rows(compared: &Compared, is_open: impl Fn(&RowKey) -> bool) -> Vec<Item>
         change: entry_point.reached.hops.last().map(|hop| hop.to),
         ..entry_point_row(&key, entry_point)
     });
-    let title = Piece::plain(count(all.total, "entry point"));
+    let title = Piece::plain(counted(all.total, "entry point"));
     items.extend(group(
         &key,
         vec![title],
@@ -40,7 +40,7 @@ pub fn rows(compared: &Compared, is_open: impl Fn(&RowKey) -> bool) -> Vec<Item>
         change: test.reaches.first().copied(),
         ..test_row(&key, test)
     });
-    let title = Piece::plain(count(review.tests.tests.len(), "test") + " to run");
+    let title = Piece::plain(counted(review.tests.tests.len(), "test") + " to run");
     items.extend(group(&key, vec![title], tests.collect(), is_open(&key)));
     items
 }

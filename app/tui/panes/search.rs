@@ -97,6 +97,7 @@ fn item(root: &RowKey, Found { symbol, positions }: &Found) -> Item {
         SymbolKind::Module => Piece::new(Role::String, "m "),
         kind if kind.is_type() => Piece::new(Role::Keyword, "T "),
         kind if kind.is_callable() => Piece::new(Role::Function, "f "),
+        kind if kind >= SymbolKind::Route => Piece::new(Role::Keyword, "◇ "),
         _ => Piece::muted("v "),
     });
     item.row.matches.clone_from(positions);

@@ -1,16 +1,15 @@
 //! The top line, with the breadcrumb, and the bottom line, with hints, messages and prompts.
 
 use ratatui::widgets::Widget;
-use rkg_query::{Exposure, Review};
+use rkg_query::{Exposure, Review, counted};
 use rkg_themes::Role;
 use rkg_widgets::{Bar, Field, Piece, cut_start, width};
 
 use super::Canvas;
 use crate::tui::hints::hints;
+use crate::tui::lanes::Topic;
 use crate::tui::layout::Pane;
-use crate::tui::list::count;
 use crate::tui::panes::{blind_spots, findings};
-use crate::tui::questions::Topic;
 use crate::tui::state::{Prompt, State};
 
 const CRUMB: &str = " › ";
@@ -47,7 +46,10 @@ impl Canvas<'_> {
         let is_named = state.tab == Pane::Changes && state.history.is_empty();
         let crumbs = breadcrumb(state, if is_named { 0 } else { room });
         let size = state.status.as_ref().map(|status| {
-            let (files, symbols) = (count(status.files, "file"), count(status.symbols, "symbol"));
+            let (files, symbols) = (
+                counted(status.files, "file"),
+                counted(status.symbols, "symbol"),
+            );
             format!("  {files} · {symbols} ")
         });
         let size = size.filter(|size| Piece::total_width(&crumbs) + width(size) <= room);
@@ -112,7 +114,7 @@ fn counts(state: &State, review: &Review, room: usize) -> Vec<Piece> {
     }
     let mut briefs = Vec::new();
     let kinds = review.findings.chunk_by(|one, next| one.kind == next.kind);
-    for same in kinds.filter(|same| findings::is_grave(same[0].kind)) {
+    for same in kinds.filter(|same| same[0].kind.is_grave()) {
         let (mark, words) = (
             findings::mark(same[0].kind),
             same[0].kind.counted(same.len()),
@@ -163,7 +165,10 @@ fn warnings(state: &State) -> Vec<Piece> {
         warnings.push("tests hidden".to_owned());
     }
     if let Some(status) = state.status.as_ref().filter(|status| status.problems > 0) {
-        warnings.push(format!("{} not fully read", count(status.problems, "file")));
+        warnings.push(format!(
+            "{} not fully read",
+            counted(status.problems, "file")
+        ));
     }
     let piece = |text| Piece::new(Role::Warning, format!(" {text} "));
     warnings.into_iter().map(piece).collect()

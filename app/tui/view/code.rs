@@ -2,19 +2,19 @@
 
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::widgets::Widget;
-use rkg_query::local_time;
+use rkg_query::{counted, local_time};
 use rkg_themes::Role;
 use rkg_widgets::{Bar, Code, DiffView, Divider, Frame, Piece, cut_start, shorten_place, width};
 
 use super::Canvas;
 use crate::tui::compared::Era;
+use crate::tui::lanes::Topic;
 use crate::tui::layout::Pane;
-use crate::tui::list::{List, count};
+use crate::tui::list::List;
 use crate::tui::painter::Layer;
 use crate::tui::panes::changes;
 use crate::tui::panes::code::{Shown, Sight};
 use crate::tui::place::Place;
-use crate::tui::questions::Topic;
 use crate::tui::state::State;
 
 /// About how many cells a line's number and marks take.
@@ -122,7 +122,7 @@ pub(super) fn describe_code(state: &State, area: Rect, frame: &mut Frame<'_>) {
     frame.footnote = item.map(|item| state.caption_of(item)).unwrap_or_default();
     if let Some(call) = state.call() {
         let time = local_time(call.time, "%b %-d %H:%M:%S");
-        let tokens = count(call.tokens as usize, "token");
+        let tokens = counted(call.tokens as usize, "token");
         frame
             .title
             .push(Piece::plain(format!("  reply to {}", call.client)));
@@ -132,7 +132,7 @@ pub(super) fn describe_code(state: &State, area: Rect, frame: &mut Frame<'_>) {
     }
     if shown.is_some_and(|shown| matches!(shown.sight, Sight::Preview(..))) {
         frame.title.push(Piece::plain("  pack preview"));
-        let tokens = state.export().map(|export| count(export.tokens, "token"));
+        let tokens = state.export().map(|export| counted(export.tokens, "token"));
         return frame.summary.extend(tokens.map(Piece::muted));
     }
 

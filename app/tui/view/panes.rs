@@ -2,17 +2,19 @@
 
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
+use rkg_query::counted;
 use rkg_themes::Role;
 use rkg_widgets::{Bar, Frame, Notice, Piece, meter, thousands};
 
 use super::Canvas;
 use super::code::describe_code;
 use crate::tui::actions::Action;
+use crate::tui::branches::Side;
 use crate::tui::compared::Era;
 use crate::tui::hints::key_of;
+use crate::tui::lanes::Topic;
 use crate::tui::layout::{Pane, split_first_row};
-use crate::tui::list::{Item, count};
-use crate::tui::questions::{Side, Topic};
+use crate::tui::list::Item;
 use crate::tui::state::{Prompt, State};
 
 /// The names in the title of `pane`: its own, its tabs', and in a small layout those of the panes
@@ -191,8 +193,8 @@ fn footnote(state: &State, pane: Pane) -> Option<String> {
     match pane {
         Pane::Graph => {
             let graph = &state.subject.as_ref()?.graph;
-            let callers = count(graph.total(Side::Callers)?, "caller");
-            let callees = count(graph.total(Side::Callees)?, "callee");
+            let callers = counted(graph.total(Side::Callers)?, "caller");
+            let callees = counted(graph.total(Side::Callees)?, "callee");
             Some(format!("{callers} · {callees}"))
         }
         Pane::Impact => state.subject.as_ref()?.impact.summary(),
@@ -207,11 +209,11 @@ fn footnote(state: &State, pane: Pane) -> Option<String> {
         Pane::Search if state.search.input.value().trim().is_empty() => {
             state.search.total.map(|_| "most used first".to_owned())
         }
-        Pane::Search => Some(count(state.search.total?, "symbol")),
+        Pane::Search => Some(counted(state.search.total?, "symbol")),
         Pane::Changes => {
             let review = &state.changes.compared.as_ref()?.review;
-            let changes = count(review.changes.len(), "change");
-            (review.files > 0).then(|| format!("{changes} in {}", count(review.files, "file")))
+            let changes = counted(review.changes.len(), "change");
+            (review.files > 0).then(|| format!("{changes} in {}", counted(review.files, "file")))
         }
         Pane::Agent => state.agent.totals(),
         Pane::Code => None,
@@ -220,10 +222,10 @@ fn footnote(state: &State, pane: Pane) -> Option<String> {
 
 fn contents(items: usize, left_out: usize) -> String {
     match left_out {
-        0 => count(items, "item"),
+        0 => counted(items, "item"),
         _ => format!(
             "{} · no room for {}",
-            count(items, "item"),
+            counted(items, "item"),
             thousands(left_out)
         ),
     }

@@ -114,12 +114,8 @@ fn write_dead_end(connection: &Connection, trail: &DeadEnd, ends: Line, document
 }
 
 fn write_spots(title: Line, spots: &Page<Spot>, document: &mut Document) {
-    if spots.total == 0 {
-        return;
-    }
     let count = format_args!(" ({}):", number(spots.total));
-    document.push(Block::Caption(title.plain(count)));
-    document.list(spots, |spot| {
+    document.section(title.plain(count), spots, |spot| {
         vec![
             Line::new().symbol(spot.id),
             Line::new().place(spot.path, spot.line),

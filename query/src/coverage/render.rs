@@ -116,11 +116,8 @@ impl Answer for SymbolCoverage {
             );
             document.note_cut(&self.functions);
         }
-        if self.tests.total > 0 {
-            let caption = format!("Run by {}:", counted(self.tests.total, "test"));
-            document.push(Block::Caption(Line::new().plain(caption)));
-            document.list(&self.tests, test_row);
-        }
+        let caption = format!("Run by {}:", counted(self.tests.total, "test"));
+        document.section(Line::new().plain(caption), &self.tests, test_row);
     }
 
     fn cut(&mut self, rows: usize) {

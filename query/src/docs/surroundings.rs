@@ -8,6 +8,7 @@ use rkg_graph::{EdgeKind, Name, SymbolId, Visibility};
 
 use super::meaning::{are_one, owners, prefer};
 use crate::View;
+use crate::paths::stem;
 use crate::symbol::Declared;
 use crate::uses::Edge;
 
@@ -128,8 +129,7 @@ impl<'v> Surroundings<'v> {
             };
             let (names, uses) = self.family(owner)?;
             let by_type = names.iter().filter_map(|name| fit(&variable, name)).min();
-            let file = member.id.path.rsplit('/').next().unwrap_or_default();
-            let by_file = file.split('.').next() == Some(&variable);
+            let by_file = stem(&member.id.path) == variable;
             let fit = match (by_type, by_file) {
                 (Some(Fit::Loose), true) => Some(Fit::FileAndLoose),
                 (None, true) => Some(Fit::File),

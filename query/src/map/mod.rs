@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::listing::is_under;
+use crate::paths::folder_of;
 use crate::symbol::Declared;
 use crate::{Listing, Output, Page, Reply, Symbol, View};
 
@@ -204,15 +205,10 @@ impl View {
 fn folders(files: &[&File]) -> Vec<Folder> {
     let mut counts = BTreeMap::new();
     for file in files {
-        *counts.entry(folder_of(file.path)).or_default() += 1;
+        *counts.entry(folder_of(file.path.as_str())).or_default() += 1;
     }
     let folder = |(path, files)| Folder { path, files };
     let mut folders: Vec<_> = counts.into_iter().map(folder).collect();
     folders.sort_by_key(|folder| std::cmp::Reverse(folder.files));
     folders
-}
-
-fn folder_of(path: Name) -> &'static str {
-    let parts = path.as_str().rsplit_once('/');
-    parts.map_or("", |(folder, _)| folder)
 }

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::{Central, Map, folder_of};
+use super::{Central, Map};
+use crate::paths::folder_of;
 use crate::render::Answer;
 use crate::render::document::{Block, Document, Line};
 use crate::render::wording::{counted, names, number};
@@ -29,7 +30,7 @@ impl Answer for Map {
         document.push(Block::Title(title));
 
         let symbols = self.in_reading_order();
-        let folder = |central: &Central| folder_of(central.symbol.path);
+        let folder = |central: &Central| folder_of(central.symbol.path.as_str());
         for in_folder in symbols.chunk_by(|a, b| folder(a) == folder(b)) {
             let heading = Line::new().path(spelled(folder(in_folder[0])));
             document.push(Block::Heading(heading));
@@ -70,14 +71,14 @@ impl Map {
         let mut sizes = FxHashMap::default();
         let mut lines = FxHashMap::default();
         for Central { symbol, .. } in &self.symbols.items {
-            *sizes.entry(folder_of(symbol.path)).or_insert(0) += 1;
+            *sizes.entry(folder_of(symbol.path.as_str())).or_insert(0) += 1;
             lines.insert(symbol.id, symbol.line);
         }
         let mut symbols: Vec<_> = self.symbols.items.iter().collect();
         symbols.sort_by_cached_key(|Central { symbol, owner }| {
             let under = owner.and_then(|owner| lines.get(&owner).copied());
             let place = (under.unwrap_or(symbol.line), under.is_some(), symbol.line);
-            let folder = folder_of(symbol.path);
+            let folder = folder_of(symbol.path.as_str());
             (Reverse(sizes[folder]), folder, symbol.path, place)
         });
         symbols

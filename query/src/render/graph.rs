@@ -242,11 +242,8 @@ pub(crate) fn section(
     page: &Page<Link>,
     row: fn(&Link) -> Vec<Line>,
 ) {
-    if page.total > 0 {
-        let caption = format!("{title} ({}):", number(page.total));
-        document.push(Block::Caption(Line::new().plain(caption)));
-        document.list(page, row);
-    }
+    let caption = format!("{title} ({}):", number(page.total));
+    document.section(Line::new().plain(caption), page, row);
 }
 
 impl Answer for Imports {

@@ -6,7 +6,6 @@
 use super::Answer;
 use super::document::{Block, Document, Line};
 use super::wording::{counted, heading, number};
-use crate::Page;
 use crate::history::Extent;
 use crate::history::churn::{Change, Churn};
 use crate::history::cochange::Cochange;
@@ -41,15 +40,15 @@ impl Answer for Churn {
                 Line::new().faint(format_args!("last on {date}")),
             ]
         };
-        section(document, "Authors:", &self.authors, |it| {
+        document.section(Line::new().plain("Authors:"), &self.authors, |it| {
             activity(Line::new().name(&it.name), it.commits, &it.last_date)
         });
         if let Some(files) = &self.files {
-            section(document, "Most changed files:", files, |it| {
+            document.section(Line::new().plain("Most changed files:"), files, |it| {
                 activity(Line::new().path(it.path), it.commits, &it.last_date)
             });
         }
-        section(document, "Commits:", &self.commits, change_row);
+        document.section(Line::new().plain("Commits:"), &self.commits, change_row);
         write_extent(self.history, document);
     }
 
@@ -104,16 +103,24 @@ impl Answer for Cochange {
             [Line::new().plain(support), Line::new().faint(rate)]
         };
         if let Some(symbols) = &self.symbols {
-            section(document, "Symbols changed with it:", symbols, |it| {
-                let name = Line::new().symbol(it.symbol.id);
-                let place = Line::new().place(it.symbol.path, it.symbol.line);
-                [[name, place], share(it.support, it.rate)].concat()
-            });
+            document.section(
+                Line::new().plain("Symbols changed with it:"),
+                symbols,
+                |it| {
+                    let name = Line::new().symbol(it.symbol.id);
+                    let place = Line::new().place(it.symbol.path, it.symbol.line);
+                    [[name, place], share(it.support, it.rate)].concat()
+                },
+            );
         }
-        section(document, "Files changed with it:", &self.files, |it| {
-            let path = [Line::new().path(it.path)];
-            [&path[..], &share(it.support, it.rate)].concat()
-        });
+        document.section(
+            Line::new().plain("Files changed with it:"),
+            &self.files,
+            |it| {
+                let path = [Line::new().path(it.path)];
+                [&path[..], &share(it.support, it.rate)].concat()
+            },
+        );
 
         let symbols = self.symbols.as_ref().map_or(0, |page| page.total);
         if self.commits > 0 && symbols + self.files.total == 0 {
@@ -156,18 +163,6 @@ fn basis(cochange: &Cochange) -> Line {
         count => format!(", leaving out {}", counted(count, "sweeping commit")),
     };
     Line::new().plain(format_args!("Changed in {commits}{aside}."))
-}
-
-fn section<T>(
-    document: &mut Document,
-    caption: &str,
-    page: &Page<T>,
-    row: impl Fn(&T) -> Vec<Line>,
-) {
-    if page.total > 0 {
-        document.push(Block::Caption(Line::new().plain(caption)));
-        document.list(page, row);
-    }
 }
 
 fn write_extent(extent: Extent, document: &mut Document) {

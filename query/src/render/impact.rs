@@ -25,7 +25,8 @@ impl Answer for Impact {
         }
         write_reach(document, &self.dependents, "dependent", self.depth);
         document.list(&self.dependents.symbols, dependent_row);
-        self.write_entry_points(document);
+        let caption = Line::new().plain(self.entry_points.caption() + ":");
+        document.section(caption, &self.entry_points.found, EntryPoint::row);
         if self.has_many_packages {
             write_affected(document, &self.packages);
         }
@@ -55,16 +56,6 @@ impl Answer for Impact {
 }
 
 impl Impact {
-    fn write_entry_points(&self, document: &mut Document) {
-        let entry_points = &self.entry_points;
-        if entry_points.found.total > 0 {
-            document.push(Block::Caption(
-                Line::new().plain(entry_points.caption() + ":"),
-            ));
-            document.list(&entry_points.found, EntryPoint::row);
-        }
-    }
-
     fn write_tests(&self, document: &mut Document) {
         let mut tests = self.tests.clone();
         tests.truncate(BRIEF);

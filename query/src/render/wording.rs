@@ -16,7 +16,7 @@ pub(crate) fn number(count: usize) -> String {
 }
 
 /// `1 caller`, `2 callers`, `3 dependencies`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     match count {
         1 => format!("1 {noun}"),
         _ => format!("{} {}", number(count), plural(noun)),
@@ -269,6 +269,19 @@ impl Document {
             self.push(Block::List(page.items.iter().map(row).collect()));
         }
         self.note_cut(page);
+    }
+
+    /// A page as a list under its caption, or nothing if the whole list is empty.
+    pub(crate) fn section<T>(
+        &mut self,
+        caption: Line,
+        page: &Page<T>,
+        row: impl Fn(&T) -> Vec<Line>,
+    ) {
+        if page.total > 0 {
+            self.push(Block::Caption(caption));
+            self.list(page, row);
+        }
     }
 
     /// Says how many rows of a listing are in tests, which were not asked for.

@@ -212,4 +212,9 @@ impl FindingKind {
     pub fn is_certain(self) -> bool {
         self <= FindingKind::BrokenBase
     }
+
+    /// Whether such a finding means that something is broken, or may be.
+    pub fn is_grave(self) -> bool {
+        self <= FindingKind::OverrideMismatch
+    }
 }

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::likeness::{Pieces, best_pairs};
 use super::sheet::Sheet;
+use crate::paths::file_name;
 use crate::{View, secrets};
 
 /// As in git, a deleted file and an added one are one file if half their lines are the same.
@@ -128,10 +129,6 @@ fn identity(content: &Content) -> &str {
         Content::Text { text, .. } => text,
         Content::Opaque { id, .. } => id,
     }
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// The files that it would be unsafe or useless to quote.

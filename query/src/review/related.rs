@@ -1,6 +1,6 @@
 //! What lies around a change: its tests, its entry points and packages, its coverage, its docs and its history.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use rkg_graph::{Certainty, FileRole, Span, SymbolId};
@@ -56,6 +56,7 @@ impl Pairing<'_> {
         }
         let all = Listing::default();
         let mut tests = self.new.tests_of(&subjects, &edited, &all)?;
+        explain_hurt_tests(&mut tests, changes);
         let (mut first, mut second): (Vec<_>, Vec<_>) =
             tests.tests.drain(..).partition(|test| test.edited);
 
@@ -237,6 +238,24 @@ impl Pairing<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// A test that holds a broken use is its own subject, and has no way to it to give as a reason.
+fn explain_hurt_tests(tests: &mut Tests, changes: &[Change]) {
+    let callers = changes.iter().flat_map(|change| &change.callers);
+    let hurt = callers.filter(|it| it.problem.is_some()).rev();
+    let hurt: HashMap<_, _> = hurt.map(|it| (it.link.symbol.id, it.broken)).collect();
+    for test in tests
+        .tests
+        .iter_mut()
+        .filter(|it| it.hops.is_empty() && !it.covered)
+    {
+        match hurt.get(&test.id) {
+            Some(true) => test.reason = "has a broken use".to_owned(),
+            Some(false) => test.reason = "has a possibly broken use".to_owned(),
+            None => {}
+        }
     }
 }
 

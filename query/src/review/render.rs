@@ -75,9 +75,7 @@ impl Review {
             counted(self.files, "file"),
             counted(symbols.count(), "symbol"),
         ));
-        let grave = self
-            .by_kind()
-            .filter(|same| same[0].kind <= FindingKind::OverrideMismatch);
+        let grave = self.by_kind().filter(|same| same[0].kind.is_grave());
         let grave: Vec<_> = grave.map(|it| it[0].kind.counted(it.len())).collect();
         match (self.broken(), grave.join(", ")) {
             (0, _) if grave.is_empty() => size.plain("No broken call found."),

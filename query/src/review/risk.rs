@@ -36,7 +36,7 @@ pub(super) fn sort(changes: &mut [Change], findings: &[Finding]) {
         let counts = counts.entry(Some(change.id)).or_default();
         let broken = counts.iter().filter(|(kind, _)| kind.is_certain());
         let broken: usize = broken.map(|(_, count)| count).sum();
-        let is_doubtful = counts.keys().any(|&it| it <= FindingKind::OverrideMismatch);
+        let is_doubtful = counts.keys().any(|kind| kind.is_grave());
         let harm = (Reverse(broken), !is_doubtful);
         let weight = Reverse(weight(change, counts));
         let place = (change.path, change.line, change.id);

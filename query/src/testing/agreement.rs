@@ -6,13 +6,13 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use rkg_graph::SymbolId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::search::Way;
 use super::steps::Cost;
 use crate::View;
+use crate::paths::stem;
 use crate::symbol::Declared;
 
 /// How much of a test's body is read.
@@ -54,7 +54,7 @@ impl View {
 
         let mut own = BTreeMap::new();
         own.extend(words(&subject.id.qualified).map(|word| (word, IN_OWNER)));
-        own.extend(words(stem(subject.id)).map(|word| (word, IN_FILE)));
+        own.extend(words(stem(&subject.id.path)).map(|word| (word, IN_FILE)));
         own.extend(words(&subject.name).map(|word| (word, IN_OWN_NAME)));
         let mut rarities = FxHashMap::default();
         for (way, test) in ways.iter_mut().zip(&tests) {
@@ -82,7 +82,7 @@ impl View {
         let span = test.location().span;
         let lines = (span.start_line..=span.end_line).take(MAX_LINES);
         Ok(TestWords {
-            name: words(stem(test.id))
+            name: words(stem(&test.id.path))
                 .chain(words(&test.id.qualified))
                 .collect(),
             body: lines.flat_map(|line| words(source.line(line))).collect(),
@@ -93,12 +93,6 @@ impl View {
 fn rarity(word: Word, tests: &[TestWords]) -> f64 {
     let users = tests.iter().filter(|test| test.weight_of(word) > 0.0);
     (1.0 + tests.len() as f64 / users.count() as f64).ln()
-}
-
-/// The name of a symbol's file, without its extensions.
-fn stem(id: SymbolId) -> &'static str {
-    let file = id.path.as_str().rsplit('/').next().unwrap_or_default();
-    file.split('.').next().unwrap_or_default()
 }
 
 /// The words in `snake_case` and `camelCase` text, in lower case and without a plural's ending.

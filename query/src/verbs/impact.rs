@@ -221,6 +221,8 @@ impl View {
         let is_test = |id| self.declared(id).map(|it| it.role == FileRole::Test);
         let mut dispatch = Dispatch::default();
         let mut hops = self.follow(edges)?;
+        // Mirrors go both ways, and are among the dependents already.
+        hops.retain(|hop| hop.kind != EdgeKind::Mirrors);
         for edge in edges {
             for hop in dispatch.hops(self, edge)? {
                 // Source code does not rely on a test's stand-in.
