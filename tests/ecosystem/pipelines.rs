@@ -33,10 +33,10 @@ fn fsharp_steps_are_in_the_order_in_which_they_run() {
     assert_eq!(
         listing("fs"),
         [
-            "place: text, parse -> fs/Rules.fs::Rules.parse, \
-             Result.bind validate -> fs/Rules.fs::Rules.validate",
-            "read: trim -> fs/Rules.fs::Rules.trim, parse -> fs/Rules.fs::Rules.parse",
-            "reread: trim -> fs/Rules.fs::Rules.trim, parse -> fs/Rules.fs::Rules.parse",
+            "place: text, parse -> fs/Rules.fs::parse, \
+             Result.bind validate -> fs/Rules.fs::validate",
+            "read: trim -> fs/Rules.fs::trim, parse -> fs/Rules.fs::parse",
+            "reread: trim -> fs/Rules.fs::trim, parse -> fs/Rules.fs::parse",
         ]
     );
 }

@@ -14,7 +14,10 @@ use crate::paths;
 type ManifestRule = fn(&mut Deriver<'_>, owner: SymbolIndex, text: &str);
 
 /// The rules that read a manifest's text, each with the name of the files that it is for.
-static RULES: &[(&str, ManifestRule)] = &[];
+static RULES: &[(&str, ManifestRule)] = &[
+    #[cfg(feature = "python")]
+    ("pyproject.toml", crate::python::scripts::derive),
+];
 
 /// Adds the package that the file declares, with an edge to each of ours that it depends on.
 pub(crate) fn derive(deriver: &mut Deriver<'_>, text: &dyn Fn() -> String) {

@@ -11,6 +11,7 @@ mod modules;
 mod parameters;
 mod pyproject;
 mod rules;
+pub(crate) mod scripts;
 mod special;
 mod statements;
 mod tests;

@@ -63,7 +63,9 @@ fn target_of(deriver: &mut Deriver<'_>, reference: &str) -> Option<SymbolId> {
             break;
         };
         target = file.target(decl);
-        scope = file.facts()[decl].members.map(|members| file.scope(members));
+        scope = file.facts()[decl]
+            .members
+            .map(|members| file.scope(members));
     }
     target
 }
