@@ -64,13 +64,15 @@ vocabulary! {
         Resource = "resource",
         Generated = "generated",
 
-        /// A send or a receive, whether or not its channel is known. Its value is an edge's kind.
+        /// A use of a channel, whether or not that is known. Its value is an edge's kind.
         Operation = "operation",
         /// The details of a spawn, a channel, a select or an unsafe site follow its label. This one
         /// is its library's word for it, or an [`Unsafety`](crate::Unsafety).
         Form = "form",
         /// Its line is where the site ends.
         LastLine = "last_line",
+        /// A column of its line. Two of them say where a task that is a block starts and ends.
+        Bound = "bound",
         /// What the site runs, as written.
         Runs = "runs",
         Arm = "arm",

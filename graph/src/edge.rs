@@ -99,6 +99,7 @@ vocabulary! {
         /// To a channel.
         Sends = "sends",
         Receives = "receives",
+        Closes = "closes",
         /// From what a program wrote to what it was written from.
         GeneratedFrom = "generated_from",
     }

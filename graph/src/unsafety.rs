@@ -20,6 +20,12 @@ vocabulary! {
 }
 
 impl Unsafety {
+    /// Whether it is the custom to say why it is sound, or what its users must uphold.
+    pub fn wants_comment(self) -> bool {
+        use Unsafety::{Block, Function, Impl, Trait};
+        matches!(self, Block | Function | Impl | Trait)
+    }
+
     pub fn noun(self) -> String {
         self.as_str().replace('_', " ")
     }

@@ -8,7 +8,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ExprId, Name, SymbolId};
+use crate::{EdgeKind, ExprId, Name, SymbolId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Wire {
@@ -17,7 +17,7 @@ pub struct Wire {
     pub from: Terminal,
     pub to: Terminal,
     /// The literal or constant that the function is filed under, or is looked up by. For a send or
-    /// a receive, the one kind of channel that has it.
+    /// a receive, the only kinds of channel that have it, with spaces between them.
     pub key: Option<Name>,
     pub passage: Passage,
     /// The class that the step builds an instance of, if it is to a constructor.
@@ -42,6 +42,16 @@ impl Terminal {
         Terminal {
             symbol: SymbolId { path, qualified },
             part: Part::Local(number),
+        }
+    }
+
+    /// What it does to a channel that gets there, and its written name.
+    pub fn operation(self) -> Option<(EdgeKind, Name)> {
+        match self.part {
+            Part::Send(name, _) => Some((EdgeKind::Sends, name)),
+            Part::Receive(name, _) => Some((EdgeKind::Receives, name)),
+            Part::Close(name) => Some((EdgeKind::Closes, name)),
+            _ => None,
         }
     }
 
@@ -83,6 +93,7 @@ pub enum Part {
     /// In the symbol's body, under its written name, with the local that holds its message.
     Send(Name, u32),
     Receive(Name, u32),
+    Close(Name),
     /// Whatever has this name in the symbol's body, and cannot be followed.
     Lost(Name),
 }

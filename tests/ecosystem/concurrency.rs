@@ -67,6 +67,24 @@ fn a_change_to_a_sender_reaches_its_receivers() {
 }
 
 #[test]
+fn review_names_the_receivers_of_an_edited_sender() {
+    let scratch = Scratch::case(TOKIO);
+    scratch.commit("Begin");
+    let text = std::fs::read_to_string(scratch.root.join("src/hub.rs")).unwrap();
+    let edited = text.replace("tx.send(String::new())", "tx.send(\"news\".into())");
+    scratch.write("src/hub.rs", edited);
+    let changes = scratch.json(&["review"])["changes"].to_string();
+    assert_holds(&changes, &["Hub.publish", "src/hub.rs::listen"]);
+}
+
+#[test]
+fn each_call_of_a_factory_makes_a_channel_of_its_own() {
+    let callers = Scratch::case(TOKIO).rkg(&["callers", "ping"]);
+    assert_holds(&callers, &["receives channel at src/factory.rs:12"]);
+    assert!(!callers.contains("apart"), "{callers}");
+}
+
+#[test]
 fn a_name_keeps_the_channels_that_it_makes_or_uses() {
     let scratch = Scratch::case(TOKIO);
     let answer = scratch.json(&["topology", "listen"]);
@@ -78,7 +96,7 @@ fn a_name_keeps_the_channels_that_it_makes_or_uses() {
         [&json!("broadcast"), &json!("16")]
     );
     assert_eq!(
-        channel["senders"]["items"][0]["id"],
+        channel["senders"]["items"][0]["symbol"]["id"],
         "src/hub.rs::Hub.publish"
     );
 

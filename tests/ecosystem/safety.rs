@@ -1,7 +1,5 @@
 //! `rkg safety`, and what review says of unsafe code.
 
-use serde_json::json;
-
 use crate::support::{Scratch, assert_holds};
 
 const PROJECT: &str = include_str!("../freshness/projects/unsafe.txt");
@@ -19,8 +17,9 @@ fn a_foreign_function_is_listed_with_its_wrappers() {
     assert_eq!(answer["safety"]["total"], 2);
     assert_eq!(items[1]["symbol"]["id"], "src/lib.rs::compress");
     assert_eq!(items[1]["is_wrapper"], true);
-    let call = json!({"id": "src/ffi.rs::deflate", "kind": "foreign_function", "path": "src/ffi.rs", "line": 2});
-    assert_eq!(items[1]["calls"][0], call);
+    let call = &items[1]["calls"][0];
+    assert_eq!(call["symbol"]["id"], "src/ffi.rs::deflate");
+    assert_eq!(call["kind"], "foreign_function");
 
     assert_holds(&scratch.rkg(&["safety", "plain"]), &["No unsafe code"]);
     assert_eq!(scratch.run(&["safety", "absent"]).code, Some(1));

@@ -58,6 +58,10 @@ static PRELUDE: LazyLock<Vec<SourceFile>> = LazyLock::new(|| {
         ("kotlin.reflect", include_str!("prelude/reflect.kt")),
         ("kotlin.test", include_str!("prelude/test.kt")),
         ("kotlinx.coroutines", include_str!("prelude/coroutines.kt")),
+        (
+            "kotlinx.coroutines.channels",
+            include_str!("prelude/channels.kt"),
+        ),
         ("kotlinx.coroutines.flow", include_str!("prelude/flow.kt")),
     ];
     prelude::read(super::PRELUDE, &sources)

@@ -3,17 +3,19 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use rkg_graph::{Certainty, EdgeKind, LabelKind, Name, SymbolId};
+use rkg_graph::{EdgeKind, FileRole, LabelKind, Name, SymbolId};
 use serde::Serialize;
 
 use super::Asked;
 use super::sites::Site;
-use super::topology::{Made, Spawn};
+use super::tasks::Spawn;
+use super::topology::{Made, first_of};
 use crate::render::Answer;
 use crate::render::document::{Block, Document, Line};
-use crate::render::wording::{counted, number};
+use crate::render::wording::counted;
 use crate::source::shorten;
-use crate::{Page, Reply, View};
+use crate::symbol::Declared;
+use crate::{Listing, Page, Reply, Symbol, View};
 
 /// How many of the functions that an inline task calls are named in text.
 const NAMED: usize = 4;
@@ -30,8 +32,8 @@ struct Concurrency {
 
 #[derive(Clone, Serialize)]
 struct Entry {
-    /// The symbol that it is written in.
-    within: SymbolId,
+    /// What it is written in.
+    symbol: Symbol,
     #[serde(flatten)]
     what: What,
 }
@@ -39,12 +41,7 @@ struct Entry {
 #[derive(Clone, Serialize)]
 #[serde(tag = "site", rename_all = "snake_case")]
 enum What {
-    Spawn {
-        #[serde(flatten)]
-        spawn: Spawn,
-        /// The repository's functions that an inline task calls.
-        calls: Vec<SymbolId>,
-    },
+    Spawn(Spawn),
     Channel(Made),
     Select {
         framework: String,
@@ -83,7 +80,7 @@ impl View {
             concurrency: asked
                 .listing
                 .page(sites.shown)
-                .try_map(|it| self.concurrent(it))?,
+                .try_map(|it| self.concurrent(it, asked.listing))?,
             spawns,
             channels,
             selects,
@@ -92,30 +89,22 @@ impl View {
         asked.output.write(self.notebooks(), &answer)
     }
 
-    fn concurrent(&self, site: Site<'_>) -> Result<Entry> {
+    fn concurrent(&self, site: Site<'_>, listing: &Listing) -> Result<Entry> {
         let mut within = site.owner.id;
         let what = match site.head.kind {
             LabelKind::Channel => {
                 within = site.owner.parent.unwrap_or(within);
                 What::Channel(Made::of(site.owner))
             }
-            LabelKind::Spawn => {
-                let spawn = self.spawn(site)?;
-                let mut seen = HashSet::new();
-                let mut edges = self.snapshot.edges_from(within)?;
-                edges.retain(|edge| {
-                    (edge.kind, edge.certainty) == (EdgeKind::Calls, Certainty::Resolved)
-                        && spawn.runs.is_none()
-                        && site.span().contains(edge.line)
-                        && seen.insert(edge.target)
-                });
-                let calls = edges.iter().filter_map(|edge| edge.target).collect();
-                What::Spawn { spawn, calls }
-            }
+            LabelKind::Spawn => What::Spawn(self.spawn(site)?),
             _ => {
-                let edges = self
-                    .snapshot
-                    .channel_edges_from(&site.path(), |it| it == within)?;
+                let path = site.path();
+                let mut edges = Vec::new();
+                for edge in self.snapshot.channel_edges_from(&path, |it| it == within)? {
+                    let channel = edge.target.map(|it| self.declared(it)).transpose()?;
+                    let is_kept = |it: &Declared| !listing.no_tests || it.role != FileRole::Test;
+                    edges.extend(channel.is_some_and(is_kept).then_some(edge));
+                }
                 let arms = site.details(LabelKind::Arm).map(|arm| {
                     let here = edges.iter().filter(|edge| edge.line == arm.line);
                     let mut channels: Vec<_> = here.filter_map(|edge| edge.target).collect();
@@ -135,7 +124,8 @@ impl View {
                 }
             }
         };
-        Ok(Entry { within, what })
+        let symbol = Symbol::of(self.declared(within)?);
+        Ok(Entry { symbol, what })
     }
 }
 
@@ -155,9 +145,9 @@ impl Answer for Concurrency {
         for same in self
             .concurrency
             .items
-            .chunk_by(|one, next| one.within == next.within)
+            .chunk_by(|one, next| one.symbol.id == next.symbol.id)
         {
-            document.push(Block::Caption(Line::new().symbol(same[0].within)));
+            document.push(Block::Caption(Line::new().symbol(same[0].symbol.id)));
             document.push(Block::List(
                 same.iter().flat_map(|it| it.what.rows()).collect(),
             ));
@@ -178,7 +168,11 @@ impl What {
         };
         match self {
             What::Channel(made) => {
-                let name = Line::new().name(made.name).naming([made.id]).plain(": ");
+                let name = match made.name.as_str() {
+                    "channel" => Line::new(),
+                    name => Line::new().name(name).plain(": "),
+                };
+                let name = name.naming([made.id]);
                 vec![row(
                     "channel",
                     made.path,
@@ -186,15 +180,14 @@ impl What {
                     name.then(made.description()),
                 )]
             }
-            What::Spawn { spawn, calls } => {
+            What::Spawn(spawn) => {
                 let how = Line::new().faint(format_args!("{} {}: ", spawn.framework, spawn.kind));
-                let task = match (spawn.task, &spawn.runs) {
-                    (Some(task), _) => Line::new().symbol(task),
-                    (None, Some(written)) => Line::new().code(written),
-                    (None, None) if calls.is_empty() => Line::new().plain("a block"),
-                    (None, None) => Line::new()
-                        .plain("a block that calls ")
-                        .then(first_of(calls)),
+                let functions = named(&Vec::from_iter(spawn.functions.iter().map(|it| it.id)));
+                let task = match (&spawn.runs, functions.is_empty()) {
+                    (Some(written), true) => Line::new().code(written),
+                    (Some(_), false) => functions,
+                    (None, true) => Line::new().plain("a block"),
+                    (None, false) => Line::new().plain("a block that calls ").then(functions),
                 };
                 vec![row("spawn", spawn.path, spawn.line, how.then(task))]
             }
@@ -209,7 +202,7 @@ impl What {
                 let arms = arms.iter().map(|arm| {
                     let on = Line::new().faint(if arm.channels.is_empty() { "" } else { "  on " });
                     let text = Line::new().code(shorten(&arm.text)).then(on);
-                    row("  arm", *path, arm.line, text.then(first_of(&arm.channels)))
+                    row("  arm", *path, arm.line, text.then(named(&arm.channels)))
                 });
                 [row("select", *path, *line, how)]
                     .into_iter()
@@ -220,10 +213,6 @@ impl What {
     }
 }
 
-fn first_of(ids: &[SymbolId]) -> Line {
-    let named = ids.iter().take(NAMED).map(|id| Line::new().symbol(*id));
-    match (Line::join(named, ", "), ids.len().saturating_sub(NAMED)) {
-        (line, 0) => line,
-        (line, more) => line.plain(format_args!(" and {} more", number(more))),
-    }
+fn named(ids: &[SymbolId]) -> Line {
+    first_of(ids.iter().map(|id| Line::new().symbol(*id)), NAMED)
 }

@@ -1,5 +1,7 @@
 //! Channels among the uses of a symbol: what receives from one depends on what sends to it.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use rkg_graph::{EdgeKind, FileRole, SymbolId, SymbolKind};
 
@@ -12,14 +14,16 @@ impl View {
     pub(crate) fn messages_into(&self, symbol: &Declared) -> Result<Vec<Edge>> {
         let id = symbol.id;
         if symbol.kind == SymbolKind::Channel {
-            let channel = self.snapshot.channel(id)?;
-            return Ok(channel.map(|it| it.links.clone()).unwrap_or_default());
+            let channels = self.snapshot.channels_of(id)?.iter();
+            return Ok(channels.flat_map(|it| &it.links).copied().collect());
         }
         let own = self
             .snapshot
             .channel_edges_from(&id.path, |from| from == id)?;
         let mut edges = Vec::new();
-        for send in own.iter().filter(|edge| edge.kind == EdgeKind::Sends) {
+        let mut seen = HashSet::new();
+        let sends = own.iter().filter(|edge| !is_receive(edge));
+        for send in sends.filter(|edge| seen.insert((edge.target, edge.wiring))) {
             for receive in self.other_ends(send)? {
                 edges.extend(self.delivered(send, receive)?);
             }
@@ -36,11 +40,8 @@ impl View {
         wanted: impl Fn(SymbolId) -> bool,
     ) -> Result<Vec<Edge>> {
         let mut edges = self.snapshot.channel_edges_from(path, wanted)?;
-        for receive in edges
-            .clone()
-            .iter()
-            .filter(|it| it.kind == EdgeKind::Receives)
-        {
+        let receives = Vec::from_iter(edges.iter().copied().filter(is_receive));
+        for receive in &receives {
             for send in self.other_ends(receive)? {
                 edges.extend(self.delivered(send, receive)?);
             }
@@ -50,15 +51,12 @@ impl View {
     }
 
     fn other_ends(&self, edge: &Edge) -> Result<impl Iterator<Item = &Edge>> {
-        let channel = edge
-            .target
-            .map(|id| self.snapshot.channel(id))
-            .transpose()?;
-        let (links, kind) = (
-            channel.flatten().into_iter().flat_map(|it| &it.links),
-            edge.kind,
+        let channel = self.snapshot.channel_behind(edge)?;
+        let (links, receives) = (
+            channel.into_iter().flat_map(|it| &it.links),
+            is_receive(edge),
         );
-        Ok(links.filter(move |link| link.kind != kind))
+        Ok(links.filter(move |link| is_receive(link) != receives))
     }
 
     /// The edge from a receiver to a sender. Source code does not rely on what a test sends.
@@ -70,4 +68,9 @@ impl View {
             ..*receive
         }))
     }
+}
+
+/// Any other use of a channel is a message to its receivers: they see it close, too.
+fn is_receive(edge: &Edge) -> bool {
+    edge.kind == EdgeKind::Receives
 }

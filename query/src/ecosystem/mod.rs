@@ -14,6 +14,7 @@ mod resources;
 mod routes;
 pub(crate) mod safety;
 pub(crate) mod sites;
+mod tasks;
 mod topology;
 
 use std::str::FromStr;

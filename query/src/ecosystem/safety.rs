@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use rkg_graph::{Certainty, EdgeKind, LabelKind, Name, SymbolId, SymbolKind, Unsafety};
+use rkg_graph::{Certainty, EdgeKind, LabelKind, Name, SymbolKind, Unsafety};
 use serde::Serialize;
 
 use super::Asked;
@@ -15,7 +15,7 @@ use crate::source::shorten;
 use crate::symbol::Declared;
 use crate::{Page, Reply, Symbol, View};
 
-/// How many of the library functions that a symbol's blocks call are named in text.
+/// How many of a symbol's other calls are named in text.
 const NAMED: usize = 8;
 
 #[derive(Clone, Serialize)]
@@ -41,8 +41,8 @@ struct Holder {
     sites: Vec<Unsafe>,
     /// The repository's unsafe and foreign functions that it calls.
     calls: Vec<Callee>,
-    /// What its blocks call in libraries, safe or not.
-    library_calls: Vec<String>,
+    /// What its unsafe code calls in libraries, or that is unresolved, safe or not.
+    other_calls: Vec<String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -57,10 +57,8 @@ struct Unsafe {
 
 #[derive(Clone, Serialize)]
 struct Callee {
-    id: SymbolId,
+    symbol: Symbol,
     kind: Unsafety,
-    path: Name,
-    line: u32,
 }
 
 impl Site<'_> {
@@ -82,7 +80,7 @@ fn danger_of(symbol: &Declared) -> Option<Unsafety> {
     found.filter(|_| is_function(symbol))
 }
 
-fn is_function(symbol: &Declared) -> bool {
+pub(crate) fn is_function(symbol: &Declared) -> bool {
     symbol.kind.is_callable() && symbol.kind != SymbolKind::Macro
 }
 
@@ -101,7 +99,9 @@ impl View {
         let mut callers = HashSet::new();
         for named in &extent.symbols {
             if danger_of(named).is_some() {
-                callers.extend(self.snapshot.edges_into(named.id)?.iter().map(|it| it.from));
+                let uses = self.snapshot.edges_into(named.id)?.into_iter();
+                let uses = uses.filter(|it| it.kind != EdgeKind::Imports);
+                callers.extend(uses.map(|it| it.from));
             }
         }
         let is_wanted =
@@ -137,17 +137,13 @@ impl View {
                 && let Some(target) = edge.target.filter(|it| seen.insert(*it))
                 && let Some(callee) = self.snapshot.symbol(target)?
             {
-                calls.extend(danger_of(callee).map(|kind| Callee {
-                    id: callee.id,
-                    kind,
-                    path: callee.id.path,
-                    line: callee.location().name_line,
-                }));
+                let symbol = Symbol::of(callee);
+                calls.extend(danger_of(callee).map(|kind| Callee { symbol, kind }));
             }
         }
         let mut seen = HashSet::new();
-        let in_libraries = sites.iter().flat_map(|site| site.details(LabelKind::Runs));
-        let in_libraries = in_libraries.filter(|call| seen.insert(&call.value));
+        let others = sites.iter().flat_map(|site| site.details(LabelKind::Runs));
+        let others = others.filter(|call| seen.insert(&call.value));
         let describe = |site: &Site<'_>| Unsafe {
             kind: site.unsafety(),
             path: site.path(),
@@ -161,7 +157,7 @@ impl View {
             is_wrapper: is_wrapper(owner),
             sites: sites.iter().map(describe).collect(),
             calls,
-            library_calls: in_libraries.map(|call| call.value.clone()).collect(),
+            other_calls: others.map(|call| call.value.clone()).collect(),
         })
     }
 }
@@ -182,15 +178,10 @@ fn counts(sites: &[Site<'_>]) -> Vec<Count> {
     counts.filter(|it| it.count > 0).collect()
 }
 
-/// Whether it is the custom to say why it is sound, or what its users must uphold.
-fn wants_comment(kind: Unsafety) -> bool {
-    kind <= Unsafety::Trait
-}
-
 impl Answer for Safety {
     fn write(&self, document: &mut Document) {
         let counts = self.counts.iter().map(|it| {
-            let bare = usize::from(wants_comment(it.kind)) * (it.count - it.justified);
+            let bare = usize::from(it.kind.wants_comment()) * (it.count - it.justified);
             counted(it.count, &it.kind.noun()) + &breakdown(&[(bare, "without a SAFETY comment")])
         });
         let wrappers = (self.wrappers > 0).then(|| counted(self.wrappers, "safe wrapper"));
@@ -228,13 +219,14 @@ impl Holder {
             rows.extend(reason.map(|it| row("  SAFETY", Line::new().plain(shorten(it)))));
         }
         for callee in &self.calls {
-            let name = Line::new().symbol(callee.id).plain(" ");
+            let Symbol { id, path, line, .. } = callee.symbol;
+            let name = Line::new().symbol(id).plain(" ");
             let kind = name.faint(callee.kind.noun()).plain(" ");
-            rows.push(row("calls", kind.place(callee.path, callee.line)));
+            rows.push(row("calls", kind.place(path, line)));
         }
-        if !self.library_calls.is_empty() {
-            let shown = self.library_calls.iter().take(NAMED);
-            rows.push(row("in libraries", names(shown, self.library_calls.len())));
+        if !self.other_calls.is_empty() {
+            let shown = self.other_calls.iter().take(NAMED);
+            rows.push(row("other calls", names(shown, self.other_calls.len())));
         }
         rows
     }

@@ -47,6 +47,13 @@ impl<'v> Site<'v> {
         self.head.line
     }
 
+    /// The first and the last position of a task that is a block.
+    pub fn bounds(self) -> Option<[(u32, u32); 2]> {
+        let labels = self.details(LabelKind::Bound);
+        let mut positions = labels.filter_map(|it| Some((it.line, it.value.parse().ok()?)));
+        Some([positions.next()?, positions.next()?])
+    }
+
     pub fn span(self) -> Span {
         let last = self.details(LabelKind::LastLine).next();
         Span {

@@ -8,18 +8,15 @@ use rkg_index::{Channel, Fate, LooseEnd};
 use serde::Serialize;
 
 use super::Asked;
-use super::sites::Site;
+use super::tasks::Spawn;
 use crate::listing::Filter;
 use crate::render::Answer;
 use crate::render::document::{Block, Document, Line};
 use crate::render::wording::{counted, number};
 use crate::symbol::{Declared, label};
 use crate::uses::Edge;
-use crate::{Page, Reply, View};
+use crate::{Page, Reply, Symbol, View};
 
-/// How many calls may lie between a spawn and a send or a receive that it is said to run.
-const MAX_CALLS: usize = 6;
-const MAX_CALLERS: usize = 200;
 /// How many of its tasks are named in the row of a send or a receive.
 const NAMED: usize = 2;
 
@@ -36,6 +33,7 @@ struct Paired {
     #[serde(flatten)]
     made: Made,
     senders: Page<End>,
+    closers: Page<End>,
     receivers: Page<End>,
     unfollowed: Page<Unfollowed>,
 }
@@ -53,22 +51,11 @@ pub(super) struct Made {
     pub line: u32,
 }
 
-#[derive(Clone, Serialize)]
-pub(super) struct Spawn {
-    pub framework: String,
-    pub kind: String,
-    pub path: Name,
-    pub line: u32,
-    /// What it runs, as written, unless that is a block or a lambda.
-    pub runs: Option<String>,
-    /// The same, where it is a function of the repository.
-    pub task: Option<SymbolId>,
-}
-
-/// A send or a receive.
+/// A send, a close or a receive.
 #[derive(Clone, Serialize)]
 struct End {
-    id: SymbolId,
+    /// What it is written in.
+    symbol: Symbol,
     kind: EdgeKind,
     path: Name,
     line: u32,
@@ -83,7 +70,7 @@ struct Unfollowed {
     reason: String,
 }
 
-/// The symbol, the kind and the line of a send or a receive.
+/// The symbol, the kind and the line of a use of a channel.
 type Operation = (SymbolId, EdgeKind, u32);
 
 fn operation(edge: &Edge) -> Operation {
@@ -121,20 +108,26 @@ impl View {
     /// NAME keeps the channels that are made, sent to or received from in it.
     pub(super) fn topology(&self, asked: &Asked<'_>) -> Result<Reply> {
         let (extent, filter) = (self.extent(asked)?, self.filter(asked.listing)?);
-        let (mut wanted, mut paired) = (HashSet::new(), HashSet::new());
+        let anywhere = Filter {
+            under: String::new(),
+            ..filter
+        };
+        let (mut channels, mut in_tests, mut paired) = (Vec::new(), 0, HashSet::new());
         for channel in self.snapshot.channels()? {
             paired.extend(channel.links.iter().map(operation));
+            let mut is_wanted = extent.holds(self.declared(channel.id)?);
             for link in &channel.links {
-                wanted.extend(
-                    extent
-                        .holds(self.declared(link.from)?)
-                        .then_some(channel.id),
-                );
+                is_wanted |= extent.holds(self.declared(link.from)?);
+            }
+            if is_wanted && filter.keeps(&channel.path, FileRole::Source) {
+                let role = self.role_of_channel(channel)?;
+                match filter.keeps(&channel.path, role) {
+                    true => channels.push((role, channel)),
+                    false => in_tests += 1,
+                }
             }
         }
-        let is_wanted =
-            |site: Site<'_>| extent.holds(site.owner) || wanted.contains(&site.owner.id);
-        let made = self.sites(&[LabelKind::Channel], asked, is_wanted)?;
+        channels.sort_by_key(|(role, channel)| (*role, channel.path, channel.line));
 
         let mut unpaired = Vec::new();
         for owner in self.listed(LabelKind::Operation, asked.listing)?.symbols {
@@ -143,110 +136,68 @@ impl View {
                 labels.filter_map(|it| Some((owner.id, EdgeKind::parse(&it.value)?, it.line)));
             unpaired.extend(all.filter(|it| extent.holds(owner) && paired.insert(*it)));
         }
-        let anywhere = Filter {
-            under: String::new(),
-            ..filter
-        };
-        let limit = asked.listing.limit;
-        let topology = asked.listing.page(made.shown).try_map(|site| {
-            let channel = self.snapshot.channel(site.owner.id)?;
-            self.paired(site.owner, channel, &anywhere, limit)
-        })?;
+        let (page, limit) = (asked.listing.page(channels), asked.listing.limit);
         let answer = Topology {
-            topology,
-            unpaired: first(unpaired, limit).try_map(|it| self.end(it))?,
-            in_tests: made.in_tests,
+            topology: page.try_map(|(_, it)| self.paired(it, &anywhere, limit))?,
+            unpaired: first(unpaired, limit).try_map(|it| self.end(it, None))?,
+            in_tests,
         };
         asked.output.write(self.notebooks(), &answer)
     }
 
-    fn paired(
-        &self,
-        symbol: &Declared,
-        channel: Option<&Channel>,
-        filter: &Filter,
-        limit: Option<usize>,
-    ) -> Result<Paired> {
+    /// What a factory makes for tests alone is theirs.
+    fn role_of_channel(&self, channel: &Channel) -> Result<FileRole> {
+        let own = self.declared(channel.id)?;
+        let is_from_factory =
+            (channel.path, channel.line) != (own.id.path, own.location().name_line);
+        let mut is_for_tests = is_from_factory && !channel.links.is_empty();
+        for link in &channel.links {
+            is_for_tests &= self.declared(link.from)?.role == FileRole::Test;
+        }
+        Ok(if is_for_tests {
+            FileRole::Test
+        } else {
+            own.role
+        })
+    }
+
+    fn paired(&self, channel: &Channel, filter: &Filter, limit: Option<usize>) -> Result<Paired> {
         let is_kept =
             |id: SymbolId| Ok::<_, anyhow::Error>(filter.keeps(&id.path, self.declared(id)?.role));
         let ends = |kind| {
-            let mut kept = Vec::new();
-            for link in channel.iter().flat_map(|it| &it.links) {
-                kept.extend((link.kind == kind && is_kept(link.from)?).then(|| operation(link)));
+            let mut kept: Vec<&Edge> = Vec::new();
+            for link in &channel.links {
+                kept.extend((link.kind == kind && is_kept(link.from)?).then_some(link));
             }
-            kept.dedup();
-            first(kept, limit).try_map(|it| self.end(it))
+            kept.dedup_by_key(|link| operation(link));
+            first(kept, limit).try_map(|link| self.end(operation(link), Some(link.column)))
         };
         let mut unfollowed = Vec::new();
-        for end in channel.iter().flat_map(|it| &it.loose_ends) {
+        for end in &channel.loose_ends {
             unfollowed.extend(is_kept(end.symbol)?.then(|| explain(end)));
         }
         Ok(Paired {
-            made: Made::of(symbol),
+            made: Made {
+                path: channel.path,
+                line: channel.line,
+                ..Made::of(self.declared(channel.id)?)
+            },
             senders: ends(EdgeKind::Sends)?,
+            closers: ends(EdgeKind::Closes)?,
             receivers: ends(EdgeKind::Receives)?,
             unfollowed: first(unfollowed, limit),
         })
     }
 
-    fn end(&self, (id, kind, line): Operation) -> Result<End> {
+    fn end(&self, (id, kind, line): Operation, column: Option<u32>) -> Result<End> {
         Ok(End {
-            id,
+            symbol: Symbol::of(self.declared(id)?),
             kind,
             path: id.path,
             line,
             text: self.lines_of(id.path)?.quote(line),
-            tasks: self.tasks_running(id, line)?,
+            tasks: self.tasks_running(id, line, column)?,
         })
-    }
-
-    pub(super) fn spawn(&self, site: Site<'_>) -> Result<Spawn> {
-        let runs = site.detail(LabelKind::Runs);
-        let edges = self.snapshot.edges_from(site.owner.id)?;
-        let is_it = |edge: &&Edge| {
-            (edge.kind, edge.line) == (EdgeKind::Spawns, site.line())
-                && runs == Some(edge.name.as_str())
-        };
-        Ok(Spawn {
-            framework: site.head.value.clone(),
-            kind: site.detail(LabelKind::Form).unwrap_or_default().to_owned(),
-            path: site.path(),
-            line: site.line(),
-            runs: runs.map(str::to_owned),
-            task: edges.iter().find(is_it).and_then(|edge| edge.target),
-        })
-    }
-
-    /// The nearest spawn on each way of calls that leads to a line. A test's spawn runs only tests.
-    fn tasks_running(&self, id: SymbolId, line: u32) -> Result<Vec<Spawn>> {
-        let is_test = self.declared(id)?.role == FileRole::Test;
-        let (mut tasks, mut seen) = (Vec::new(), HashSet::new());
-        // Each place, with the name that it calls.
-        let mut level = vec![(id, line, None)];
-        for _ in 0..=MAX_CALLS {
-            for (id, line, called) in std::mem::take(&mut level) {
-                let symbol = self.declared(id)?;
-                if symbol.role == FileRole::Test && !is_test {
-                    continue;
-                }
-                let around = Site::all_of(symbol, LabelKind::Spawn).filter(|site| {
-                    let runs = site.detail(LabelKind::Runs);
-                    site.span().contains(line) && (runs.is_none() || runs == called)
-                });
-                if let Some(site) = around.min_by_key(|site| site.span().line_count()) {
-                    tasks.push(self.spawn(site)?);
-                } else if seen.len() < MAX_CALLERS && seen.insert(id) {
-                    let hops = self.uses_of(symbol)?.into_iter();
-                    let calls = hops.filter(|hop| {
-                        matches!(hop.kind, EdgeKind::Calls | EdgeKind::Spawns) && !hop.is_possible()
-                    });
-                    level.extend(calls.map(|hop| (hop.from, hop.line, Some(symbol.name.as_str()))));
-                }
-            }
-        }
-        tasks.sort_by_key(|task| (task.path, task.line, task.task));
-        tasks.dedup_by_key(|task| (task.path, task.line, task.task));
-        Ok(tasks)
     }
 }
 
@@ -290,9 +241,15 @@ impl Answer for Topology {
                 .place(path, line)
                 .plain(": ");
             document.push(Block::Caption(name.then(channel.made.description())));
-            let mut rows = rows_of(&channel.senders, "sender");
-            rows.extend(rows_of(&channel.receivers, "receiver"));
-            document.push(Block::List(rows));
+            let ends = [&channel.senders, &channel.closers, &channel.receivers];
+            let rows = Vec::from_iter(ends.into_iter().flat_map(rows_of));
+            if !rows.is_empty() {
+                document.push(Block::List(rows));
+            }
+            if let Some(missing) = channel.missing() {
+                let note = Line::new().caution(format_args!("No {missing} was found."));
+                document.push(Block::Note(note));
+            }
             for end in &channel.unfollowed.items {
                 let place = Line::new()
                     .caution("Not followed at ")
@@ -305,9 +262,9 @@ impl Answer for Topology {
         }
         document.note_cut(&self.topology);
         if self.unpaired.total > 0 {
-            let title = "Sends and receives whose channel was not found";
+            let title = "Uses of a channel that was not found";
             document.push(Block::Caption(Line::new().plain(title)));
-            document.push(Block::List(rows_of(&self.unpaired, "")));
+            document.push(Block::List(rows_of(&self.unpaired)));
         }
         document.note_in_tests(self.in_tests);
     }
@@ -317,8 +274,24 @@ impl Answer for Topology {
         self.unpaired.items.truncate(rows);
         for channel in &mut self.topology.items {
             channel.senders.items.truncate(rows);
+            channel.closers.items.truncate(rows);
             channel.receivers.items.truncate(rows);
             channel.unfollowed.items.truncate(rows);
+        }
+    }
+}
+
+impl Paired {
+    /// A channel that is only ever closed is a signal, and lacks nothing.
+    fn missing(&self) -> Option<&'static str> {
+        match (
+            self.senders.total + self.closers.total,
+            self.receivers.total,
+        ) {
+            (0, 0) => Some("sender or receiver"),
+            (0, _) => Some("sender"),
+            (_, 0) => Some("receiver"),
+            _ => None,
         }
     }
 }
@@ -333,17 +306,11 @@ fn left_out<T>(page: &Page<T>) -> Option<Line> {
     })
 }
 
-fn rows_of(ends: &Page<End>, noun: &str) -> Vec<Vec<Line>> {
-    if ends.total == 0 {
-        return vec![vec![
-            Line::new(),
-            Line::new().caution(format_args!("no {noun} found")),
-        ]];
-    }
+fn rows_of(ends: &Page<End>) -> Vec<Vec<Line>> {
     let rows = ends.items.iter().map(|end| {
         vec![
             Line::new().plain(end.kind),
-            Line::new().symbol(end.id),
+            Line::new().symbol(end.symbol.id),
             Line::new().place(end.path, end.line),
             tasks_of(end),
             Line::new().quote(end.path, end.line, &end.text),
@@ -355,15 +322,26 @@ fn rows_of(ends: &Page<End>, noun: &str) -> Vec<Vec<Line>> {
 
 /// `in task main.rs:4`.
 fn tasks_of(end: &End) -> Line {
-    let places = end.tasks.iter().take(NAMED);
-    let places = Line::join(places.map(|it| Line::new().place(it.path, it.line)), ", ");
-    match end.tasks.len() {
-        0 => Line::new(),
-        1 => Line::new().faint("in task ").then(places),
-        2..=NAMED => Line::new().faint("in tasks ").then(places),
-        all => Line::new()
-            .faint("in tasks ")
-            .then(places)
-            .faint(format_args!(" and {} more", number(all - NAMED))),
+    let mut places = Vec::from_iter(end.tasks.iter().map(|it| (it.path, it.line)));
+    places.dedup();
+    let words = match places.len() {
+        0 => "",
+        1 => "in task ",
+        _ => "in tasks ",
+    };
+    let places = places
+        .iter()
+        .map(|&(path, line)| Line::new().place(path, line));
+    Line::new().faint(words).then(first_of(places, NAMED))
+}
+
+/// `a, b and 3 more`.
+pub(super) fn first_of(all: impl ExactSizeIterator<Item = Line>, count: usize) -> Line {
+    match (
+        all.len().saturating_sub(count),
+        Line::join(all.take(count), ", "),
+    ) {
+        (0, line) => line,
+        (more, line) => line.plain(format_args!(" and {} more", number(more))),
     }
 }

@@ -84,6 +84,7 @@ pub fn verb(kind: EdgeKind, certainty: Certainty) -> &'static str {
         EdgeKind::Spawns => ("spawns", "may spawn"),
         EdgeKind::Sends => ("sends to", "may send to"),
         EdgeKind::Receives => ("receives from", "may receive from"),
+        EdgeKind::Closes => ("closes", "may close"),
         EdgeKind::GeneratedFrom => ("is generated from", "may be generated from"),
     };
     if certainty == Certainty::Possible {
@@ -122,6 +123,7 @@ pub(crate) fn passive(kind: EdgeKind) -> &'static str {
         EdgeKind::Spawns => "spawned by",
         EdgeKind::Sends => "sent to by",
         EdgeKind::Receives => "received from by",
+        EdgeKind::Closes => "closed by",
         EdgeKind::GeneratedFrom => "source of",
     }
 }

@@ -10,7 +10,7 @@ use super::likeness::{Pieces, best_pairs};
 use super::pairing::Pairing;
 use super::sheet::Part;
 use crate::View;
-use crate::ecosystem::safety::is_wrapper;
+use crate::ecosystem::safety::{is_function, is_wrapper};
 use crate::ecosystem::sites::Site;
 use crate::symbol::label;
 
@@ -123,7 +123,7 @@ impl<'a> Pairing<'a> {
             Fate::Unjustified(site) => (site, "lost its SAFETY comment"),
         };
         let mut message = format!("{} {happened}", phrase(site));
-        let is_new = matches!(fate, Fate::Added(_)) && site.unsafety() <= Unsafety::Trait;
+        let is_new = matches!(fate, Fate::Added(_)) && site.unsafety().wants_comment();
         if is_new && site.detail(LabelKind::Justification).is_none() {
             message += ", without a SAFETY comment";
         }
@@ -194,6 +194,8 @@ fn phrase(site: Site<'_>) -> String {
         Unsafety::Block | Unsafety::Impl | Unsafety::ExternBlock => {
             format!("an {noun} in `{owner}`")
         }
+        // One that a macro writes is no symbol.
+        Unsafety::Function if !is_function(site.owner) => format!("an {noun} in `{owner}`"),
         _ => format!("the {noun} `{owner}`"),
     }
 }

@@ -1,88 +1,12 @@
 //! What a call does with its receiver and its arguments.
 
-use rkg_graph::{Certainty, EdgeKind, Expr, Name, Part, Slot, SymbolId, Terminal};
-use rkg_resolve::{Deriver, Taker, Trails};
+use rkg_graph::{EdgeKind, Part, Slot, SymbolId, Terminal};
+use rkg_resolve::{Taker, Trails};
 
+use super::dialect::{has, operation};
 use super::{Flow, Held, contents};
-use crate::frameworks::WrittenCall;
+use crate::frameworks::{Arguments, WrittenArgument, WrittenCall};
 use crate::syntax::Node;
-
-/// A language's syntax, and its libraries' words. Each list of words has spaces between them.
-pub struct Dialect {
-    pub read: fn(&mut Flow<'_, '_, '_>, Node<'_>) -> Held,
-    /// The kinds of node that are lambdas, and how one is read that is given a value.
-    pub lambdas: &'static str,
-    pub read_lambda: fn(&mut Flow<'_, '_, '_>, Node<'_>, Held) -> Held,
-    /// Its parameters go by their names, as those in the wires of callbacks do. Any file has those,
-    /// and here a file need show no sign of a channel to pass one on.
-    pub is_untyped: bool,
-    /// The types of ends.
-    pub ends: &'static str,
-    /// Methods of an end. One that only a single kind of channel has is `method:kind`.
-    pub sends: &'static str,
-    pub receives: &'static str,
-    /// Methods that give their receiver, or something that stands for it.
-    pub same: &'static str,
-    /// Methods that give an item of a container, and those that store their last argument in one.
-    pub takes: &'static str,
-    pub keeps: &'static str,
-    /// Methods that give a lambda their receiver, and those that give it each item.
-    pub lends: &'static str,
-    pub visits: &'static str,
-    /// Functions that give their argument, and those that give a container of their arguments.
-    pub wrappers: &'static str,
-    pub collectors: &'static str,
-    /// What may be given an end without passing it on.
-    pub inert: &'static str,
-}
-
-pub fn has(words: &str, word: &str) -> bool {
-    words.split_ascii_whitespace().any(|it| it == word)
-}
-
-/// Whether `word` is among these methods, and the kind of channel that it is limited to.
-fn operation(words: &'static str, word: &str) -> Option<Option<&'static str>> {
-    let mut words = words.split_ascii_whitespace();
-    words.find_map(|it| match it.strip_prefix(word)? {
-        "" => Some(None),
-        rest => rest.strip_prefix(':').map(Some),
-    })
-}
-
-impl Dialect {
-    /// The sign of a file that sends or receives, and need name no library to do so.
-    pub fn is_used(&self, deriver: &mut Deriver<'_>) -> bool {
-        let facts = deriver.file().facts();
-        let words = self.sends.split(' ').chain(self.receives.split(' '));
-        let words: Vec<Name> = words
-            .filter_map(|it| it.split(':').next())
-            .map(Name::from)
-            .collect();
-        let mut sites = facts.sites.iter().filter(|site| words.contains(&site.name));
-        sites.any(|site| {
-            let Expr::Call { callee, arguments } = &facts[site.expr] else {
-                return false;
-            };
-            // With arguments, `get` is most likely that of a dictionary.
-            let fits = arguments.is_empty() == has(self.receives, &site.name);
-            let at = (site.line, site.column);
-            let mut edges = deriver.edges_between(at, at).iter();
-            let is_open =
-                edges.any(|it| matches!(it.certainty, Certainty::Possible | Certainty::Unknown));
-            self.is_untyped && fits && is_open || self.is_through_an_end(&deriver.trails(*callee))
-        })
-    }
-
-    fn is_through_an_end(&self, trails: &Trails) -> bool {
-        let mut words = trails.iter().flat_map(|trail| trail.split('.'));
-        words.any(|word| has(self.ends, word))
-    }
-
-    fn is_of_an_end(&self, trails: &Trails) -> bool {
-        let mut owners = trails.iter().filter_map(|it| it.rsplit('.').nth(1));
-        owners.any(|word| has(self.ends, word))
-    }
-}
 
 /// An argument that has been read.
 #[derive(Clone, Copy)]
@@ -102,13 +26,14 @@ impl Flow<'_, '_, '_> {
     /// Reads the arguments of a call whose receiver is read already, and gives its result.
     pub fn call(&mut self, call: &WrittenCall<'_>, receiver: Held) -> Held {
         let (dialect, name, word) = (self.dialect, call.name, call.name.text());
-        let callee = self.target_at(name, &[EdgeKind::Calls]);
-        let is = |words| callee.is_none() && has(words, word);
+        let callees = self.targets_at(name, &[EdgeKind::Calls]);
+        let is = |words| callees.is_empty() && has(words, word);
         let (sends, receives) = (
             operation(dialect.sends, word),
             operation(dialect.receives, word),
         );
-        let is_sure = sends.or(receives).is_some() && dialect.is_of_an_end(&self.trails_at(name));
+        let is_operation = callees.is_empty() && sends.or(receives).is_some() || is(dialect.closes);
+        let is_sure = is_operation && dialect.is_of_an_end(&self.trails_at(name));
 
         let message =
             receives.and_then(|kind| self.receive(receiver, name, kind, is_sure && kind.is_none()));
@@ -124,15 +49,20 @@ impl Flow<'_, '_, '_> {
             let message = plain.clone().next().flatten();
             self.send(receiver, message, name, kind, is_sure);
         }
-        if let Some(symbol) = callee {
-            let result = self.enter(symbol, name, &given);
-            return self.either([message, result]);
+        if !callees.is_empty() {
+            let results = callees.iter().map(|it| self.enter(*it, name, &given));
+            let results = Vec::from_iter(results.chain([message]));
+            return self.either(results);
         }
 
         let last = given.last().and_then(|it| it.value);
         let mut results = vec![message, receiver.filter(|_| is(dialect.same))];
         results.push(self.unwrap(receiver.filter(|_| is(dialect.takes)), Slot::Item));
-        if is(dialect.keeps) {
+        if is(dialect.closes) {
+            self.close(receiver, name, is_sure);
+        } else if is(dialect.mergers) {
+            results.extend(plain.chain([receiver]));
+        } else if is(dialect.keeps) {
             self.store_item(last, receiver, name);
         } else if is(dialect.wrappers) {
             results.push(last);
@@ -150,6 +80,18 @@ impl Flow<'_, '_, '_> {
             }
         }
         self.either(results)
+    }
+
+    /// As [`call`](Self::call), for a language whose calls have no shape of their own here.
+    pub fn call_with<'n>(
+        &mut self,
+        name: Node<'n>,
+        values: impl IntoIterator<Item = Node<'n>>,
+        receiver: Held,
+    ) -> Held {
+        let values = values.into_iter();
+        let arguments = values.map(|value| WrittenArgument { label: None, value });
+        self.call(&call_of(name, arguments.collect()), receiver)
     }
 
     fn is_on_iterator(&mut self, name: Node<'_>) -> bool {
@@ -193,7 +135,21 @@ impl Flow<'_, '_, '_> {
                 None => self.lose(given.value, name),
             }
         }
-        let part = Part::Result;
-        Some(Terminal { symbol, part })
+        // This wire has the call's place, by which the channels of one factory are told apart.
+        let (part, result) = (Part::Result, Some(self.local()));
+        self.store(Some(Terminal { symbol, part }), result, name);
+        result
+    }
+}
+
+/// A call that is known only by its name and its arguments.
+pub fn call_of<'t>(name: Node<'t>, arguments: Arguments<'t>) -> WrittenCall<'t> {
+    WrittenCall {
+        node: name,
+        name,
+        receiver: None,
+        type_arguments: None,
+        arguments,
+        trailing: None,
     }
 }

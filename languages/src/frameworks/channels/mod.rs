@@ -3,10 +3,11 @@
 //! A rule reads its file from top to bottom, and says of each expression which terminal *holds* its
 //! value. Each step from one terminal to another is a [`Wire`], and `index` joins the wires of all
 //! files. Nothing here knows whether a value is an end of a channel: only a channel that gets as
-//! far as a `send` makes it a sender. `variables` has the names, `calls` what a call does with its
-//! operands, and `sites` what is listed.
+//! far as a `send` makes it a sender. `dialect` is what a language supplies, `variables` has the
+//! names, `calls` what a call does with its operands, and `sites` what is listed.
 
 mod calls;
+mod dialect;
 mod sites;
 mod variables;
 
@@ -18,7 +19,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Scene;
 use crate::syntax::Node;
-pub use calls::{Dialect, has};
+pub use calls::call_of;
+pub use dialect::{Dialect, has};
 pub use sites::{NewChannel, Task};
 
 /// What holds the value of an expression, unless that cannot be an end.
@@ -185,6 +187,14 @@ impl Flow<'_, '_, '_> {
         self.store(value, self.result, at);
     }
 
+    /// Assigns to the member `name` of something.
+    pub fn store_in_field(&mut self, value: Held, name: Node<'_>) {
+        match self.field_written(name) {
+            None => self.lose(value, name),
+            field => self.store(value, field, name),
+        }
+    }
+
     /// The field, property or global variable that a name reads.
     pub fn field_read(&self, name: Node<'_>) -> Held {
         let target = self.target_at(name, &[EdgeKind::Reads, EdgeKind::References]);
@@ -205,14 +215,19 @@ impl Flow<'_, '_, '_> {
             .then(|| contents(self.scene.id_of(symbol)))
     }
 
-    /// The one symbol that the resolver leads a name to, by an edge of one of these kinds.
     pub fn target_at(&self, name: Node<'_>, kinds: &[EdgeKind]) -> Option<SymbolId> {
+        self.targets_at(name, kinds).first().copied()
+    }
+
+    /// What the resolver leads a name to, by edges of these kinds. A function that is written once
+    /// for each platform is several.
+    pub fn targets_at(&self, name: Node<'_>, kinds: &[EdgeKind]) -> Vec<SymbolId> {
         let edges = self.scene.edges_between(name.position(), name.position());
         let sure = edges
             .iter()
             .filter(|it| it.certainty == Certainty::Resolved);
-        sure.filter(|it| kinds.contains(&it.kind))
-            .find_map(|it| it.target)
+        let wanted = sure.filter(|it| kinds.contains(&it.kind));
+        wanted.filter_map(|it| it.target).collect()
     }
 
     /// The symbol that what is written at a node belongs to.

@@ -1,6 +1,6 @@
 //! What is listed: channels, their sends and receives, spawns and selects.
 
-use rkg_graph::{Carry, EdgeKind, LabelKind, Name, Part, Slot, SymbolKind, Terminal};
+use rkg_graph::{Carry, EdgeKind, LabelKind, Name, Part, Slot, SymbolIndex, SymbolKind, Terminal};
 use rkg_resolve::{NewEdge, NewSymbol};
 
 use super::{Flow, Held};
@@ -26,10 +26,12 @@ pub enum Task<'a> {
 }
 
 impl Flow<'_, '_, '_> {
-    /// It is named after what it is first assigned to.
+    /// It is named after what it is first assigned to, unless it is written inside that.
     pub fn channel(&mut self, new: NewChannel<'_>) -> Held {
         let (parent, line) = (self.owner(new.at), new.at.line());
-        let name = self.naming.filter(|name| *name != "_");
+        let holder = self.scene.symbol(parent);
+        let is_holder = |name| name == holder.name && !holder.kind.is_callable();
+        let name = self.naming.filter(|it| *it != "_" && !is_holder(*it));
         let mut signature = new.kind.to_owned();
         signature.extend(new.message.map(|it| format!(" of {it}")));
         signature.extend(new.capacity.map(|it| format!(", capacity {it}")));
@@ -80,6 +82,11 @@ impl Flow<'_, '_, '_> {
         end.and(Some(received))
     }
 
+    pub fn close(&mut self, end: Held, at: Node<'_>, is_sure: bool) {
+        self.operate(end, Part::Close(word_of(at)), at, None);
+        self.note(EdgeKind::Closes, at, is_sure);
+    }
+
     /// What a loop is given: the messages of a channel, or the items of a container.
     pub fn each(&mut self, source: Held, at: Node<'_>) -> Held {
         let message = self.receive(source, at, None, false);
@@ -121,25 +128,34 @@ impl Flow<'_, '_, '_> {
         self.scene.add_label(from, LabelKind::Form, form, line);
         match task {
             Task::Inline(body) => {
-                let last = body.span().end_line;
-                self.scene.add_label(from, LabelKind::LastLine, "", last);
-            }
-            Task::Named(name) => {
-                let text = word_of(name);
-                self.scene.add_label(from, LabelKind::Runs, &text, line);
-                let is_name = name.first_child().is_none();
-                let target = self.target_at(name, &[EdgeKind::Calls, EdgeKind::References]);
-                if is_name && target.is_some() {
-                    self.scene.add_edge(NewEdge {
-                        kind: EdgeKind::Spawns,
-                        from,
-                        target,
-                        name: &text,
-                        at: name.position(),
-                        rule: framework.into(),
-                    });
+                for (line, column) in [body.position(), body.last_position()] {
+                    let column = column.to_string();
+                    self.scene.add_label(from, LabelKind::Bound, &column, line);
                 }
             }
+            Task::Named(name) => self.spawn_named(framework, from, name),
+        }
+    }
+
+    fn spawn_named(&mut self, framework: &str, from: SymbolIndex, name: Node<'_>) {
+        let mut targets = self.targets_at(name, &[EdgeKind::Calls, EdgeKind::References]);
+        targets.retain(|_| name.first_child().is_none());
+        // A library's `get` says little without what it is called on.
+        let is_member = matches!(name.role(), "attribute" | "field" | "name");
+        let path = name.parent().filter(|_| is_member && targets.is_empty());
+        let whole = path.filter(|it| word_of(*it) == it.text());
+        let text = word_of(whole.unwrap_or(name));
+        self.scene
+            .add_label(from, LabelKind::Runs, &text, name.line());
+        for target in targets {
+            self.scene.add_edge(NewEdge {
+                kind: EdgeKind::Spawns,
+                from,
+                target: Some(target),
+                name: &text,
+                at: name.position(),
+                rule: framework.into(),
+            });
         }
     }
 

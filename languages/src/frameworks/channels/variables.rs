@@ -59,6 +59,13 @@ impl Flow<'_, '_, '_> {
         (self.function, self.result) = outer;
     }
 
+    /// What a call of a class targets: the constructor on `line`, if that is a symbol, or the class.
+    pub fn constructor_of(&self, class: Node<'_>, line: u32) -> Option<SymbolId> {
+        let keys = [(line, Name::default()), (class.line(), class.name())];
+        let index = keys.iter().find_map(|key| self.declared.get(key))?;
+        Some(self.scene.id_of(*index))
+    }
+
     /// Reads a lambda. Its value is what it returns, which is what `lazy` and its like give.
     pub fn lambda(&mut self, read: impl FnOnce(&mut Self) -> Held) -> Held {
         let result = self.local();

@@ -3,12 +3,14 @@
 use rkg_graph::{EdgeKind, Expr, Slot};
 use rkg_resolve::{Deriver, Trails};
 
-use crate::frameworks::channels::{Dialect, Flow, Held, NewChannel, Task, trace};
-use crate::frameworks::{Rule, Sign, WrittenArgument, WrittenCall};
+use crate::frameworks::channels::{Dialect, Flow, Held, NewChannel, Task, has, trace};
+use crate::frameworks::{Rule, Sign};
 use crate::go::expressions::{KEY, last_name};
 use crate::syntax::Node;
 
 const GO: &str = "go";
+/// Those whose groups start a goroutine with `Go`, each with its short name.
+const GROUPS: [(&str, &str); 2] = [("sync", "sync"), ("golang.org/x/sync/errgroup", "errgroup")];
 
 pub(super) const RULE: Rule = Rule {
     name: GO,
@@ -19,6 +21,8 @@ pub(super) const RULE: Rule = Rule {
         Sign::Text("\tgo "),
         Sign::Text("  go "),
         Sign::Text("{ go "),
+        Sign::Text(".Go("),
+        Sign::Text(".TryGo("),
         Sign::Where(ranges_over_a_channel),
     ],
     derive: |scene| trace(scene, &DIALECT),
@@ -28,18 +32,8 @@ static DIALECT: Dialect = Dialect {
     read,
     lambdas: "func_literal",
     read_lambda: |flow, node, _| literal(flow, node, &[]),
-    is_untyped: false,
-    ends: "",
-    sends: "",
-    receives: "",
-    same: "",
-    takes: "",
-    keeps: "",
-    lends: "",
-    visits: "",
-    wrappers: "",
-    collectors: "",
     inert: "len cap delete Print Printf Println Logf",
+    ..Dialect::BARE
 };
 
 fn ranges_over_a_channel(deriver: &mut Deriver<'_>) -> bool {
@@ -154,13 +148,9 @@ fn statement(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Option<()> {
             flow.give_back(value, node);
         }
         "go_statement" => {
-            let function = node.first_child()?.field("function");
-            let task = function.map(|it| match it.kind() {
-                "func_literal" => Task::Inline(it),
-                _ => Task::Named(last_name(it)),
-            });
             flow.read_all(node);
-            flow.spawn(GO, GO, node, task?);
+            let function = node.first_child()?.field("function")?;
+            flow.spawn(GO, "statement", node, task_of(function));
         }
         "select_statement" => {
             let cases = node.children().map(|case| {
@@ -176,6 +166,13 @@ fn statement(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Option<()> {
         _ => drop(flow.read_all(node)),
     }
     None
+}
+
+fn task_of(function: Node<'_>) -> Task<'_> {
+    match function.kind() {
+        "func_literal" => Task::Inline(function),
+        _ => Task::Named(last_name(function)),
+    }
 }
 
 fn is_compound(kind: &str) -> bool {
@@ -251,10 +248,7 @@ fn put(flow: &mut Flow<'_, '_, '_>, target: Node<'_>, value: Held, declares: boo
     match target.kind() {
         "identifier" if declares => flow.declare(target, value),
         "identifier" => flow.assign(target, value),
-        "selector_expression" => match flow.field_written(last_name(target)) {
-            None => flow.lose(value, last_name(target)),
-            field => flow.store(value, field, target),
-        },
+        "selector_expression" => flow.store_in_field(value, last_name(target)),
         _ => {
             let place = flow.read(target);
             flow.store_through(value, place, target);
@@ -274,10 +268,8 @@ fn call(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Held {
             literal(flow, function, &given)
         }
         ("make", [ty, rest @ ..]) if is_builtin => {
-            let first = flow.scene.call_at(name).and_then(|it| it.arguments.first());
-            let is_named = first.is_some_and(|it| is_channel(&flow.scene.trails(it.value)));
             let is_written = ty.kind() == "channel_type";
-            (is_written || is_named).then_some(())?;
+            (is_written || names_a_channel(flow, *ty)).then_some(())?;
             flow.channel(NewChannel {
                 framework: GO,
                 kind: "chan",
@@ -286,10 +278,9 @@ fn call(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Held {
                 at: node,
             })
         }
-        // To close a channel is to signal its receivers.
         ("close", [end]) if is_builtin => {
             let end = flow.read(*end);
-            flow.send(end, None, name, None, true);
+            flow.close(end, name, true);
             None
         }
         ("append", [slice, rest @ ..]) if is_builtin => {
@@ -298,18 +289,28 @@ fn call(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Held {
         }
         _ => {
             flow.read(function.field("operand"));
-            let arguments = written
-                .iter()
-                .map(|&value| WrittenArgument { label: None, value });
-            let call = WrittenCall {
-                node,
-                name,
-                receiver: None,
-                type_arguments: None,
-                arguments: arguments.collect(),
-                trailing: None,
-            };
-            flow.call(&call, None)
+            group_spawn(flow, name, &written);
+            flow.call_with(name, written, None)
         }
+    }
+}
+
+/// As `Results` does after `type Results chan int`.
+fn names_a_channel(flow: &mut Flow<'_, '_, '_>, ty: Node<'_>) -> bool {
+    let is_name = has("type_identifier qualified_type", ty.kind());
+    let (file, expr) = (flow.scene.file(), flow.scene.expr_of(ty));
+    let expr = expr.filter(|_| is_name);
+    let named = expr.map(|expr| flow.scene.declarations(file, expr));
+    let mut named = named.into_iter().flatten();
+    named.any(|(file, decl)| is_channel(&flow.scene.trails_in(file, file.facts()[decl].value)))
+}
+
+fn group_spawn(flow: &mut Flow<'_, '_, '_>, name: Node<'_>, written: &[Node<'_>]) {
+    let ("Go" | "TryGo", [function]) = (name.text(), written) else {
+        return;
+    };
+    let trails = flow.trails_at(name);
+    if let Some((_, library)) = GROUPS.iter().find(|(path, _)| trails.is_from(path)) {
+        flow.spawn(library, name.text(), name, task_of(*function));
     }
 }

@@ -9,10 +9,13 @@ use crate::kotlin::expressions::last_name;
 use crate::syntax::Node;
 
 const COROUTINES: &str = "kotlinx.coroutines";
-const STATE: &str = "MutableStateFlow";
+/// The kinds of channel that have a `value`.
+const STATES: &str = "MutableStateFlow stateIn";
 const CHANNELS: &str = "Channel MutableSharedFlow MutableStateFlow";
 /// Each makes a channel, and gives it to its lambda as `this`.
 const BUILDERS: &str = "produce actor channelFlow callbackFlow";
+/// Each collects a flow, and sends what it gets to a channel that it makes.
+const SHARERS: &str = "stateIn shareIn";
 const THIS: &str = "this";
 
 pub(super) const RULE: Rule = Rule {
@@ -29,14 +32,14 @@ static DIALECT: Dialect = Dialect {
     read,
     lambdas: "lambda_literal",
     read_lambda,
-    is_untyped: false,
     ends: "Channel SendChannel ReceiveChannel SharedFlow MutableSharedFlow StateFlow \
         MutableStateFlow",
     sends: "send trySend trySendBlocking onSend emit tryEmit update updateAndGet getAndUpdate \
         compareAndSet",
     receives: "receive tryReceive receiveCatching onReceive onReceiveCatching consumeEach collect \
-        collectLatest collectIndexed collectAsState collectAsStateWithLifecycle launchIn stateIn \
-        shareIn first firstOrNull toList",
+        collectLatest collectIndexed collectAsState collectAsStateWithLifecycle launchIn \
+        first firstOrNull toList",
+    closes: "close",
     same: "asSharedFlow asStateFlow receiveAsFlow consumeAsFlow onEach onStart onCompletion catch \
         map mapLatest mapNotNull filter filterNotNull filterIsInstance flatMapLatest debounce \
         distinctUntilChanged buffer conflate flowOn take drop withIndex also apply toList",
@@ -44,9 +47,11 @@ static DIALECT: Dialect = Dialect {
     keeps: "add put set getOrPut",
     lends: "let also use",
     visits: "forEach map",
-    wrappers: "lazy remember requireNotNull checkNotNull combine merge",
+    wrappers: "lazy remember requireNotNull checkNotNull",
     collectors: "listOf mutableListOf arrayOf setOf List MutableList Array",
-    inert: "close cancel cancelChildren invokeOnClose awaitClose resetReplayCache println",
+    mergers: "combine combineTransform merge zip",
+    inert: "cancel cancelChildren invokeOnClose awaitClose resetReplayCache println",
+    ..Dialect::BARE
 };
 
 fn read(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Held {
@@ -60,7 +65,7 @@ fn read(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Held {
             let (of, name) = (flow.read(node.first_child()), last_name(node)?);
             match name.text() {
                 _ if let Some(field) = flow.field_read(name) => Some(field),
-                "value" => flow.receive(of, name, Some(STATE), false),
+                "value" => flow.receive(of, name, Some(STATES), false),
                 "values" | "channel" => of,
                 _ => None,
             }
@@ -96,9 +101,7 @@ fn statement(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Option<()> {
         "function_declaration" => function(flow, node, node.child("simple_identifier")?),
         "secondary_constructor" => function(flow, node, node.child("constructor")?),
         "class_declaration" | "object_declaration" => flow.block(|flow| {
-            node.child("primary_constructor")
-                .into_iter()
-                .for_each(|it| constructor(flow, it));
+            constructor(flow, node);
             flow.read_either(
                 node.children()
                     .filter(|it| it.kind() != "primary_constructor"),
@@ -117,7 +120,7 @@ fn statement(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Option<()> {
             match name.map(|name| (name, flow.field_written(name))) {
                 None => flow.store_item(value, of, target),
                 Some((name, None)) if name.text() == "value" => {
-                    flow.send(of, value, name, Some(STATE), false)
+                    flow.send(of, value, name, Some(STATES), false)
                 }
                 Some((name, None)) => flow.lose(value, name),
                 Some((name, field)) => flow.store(value, field, name),
@@ -167,22 +170,19 @@ fn receiver_of(symbol: SymbolId) -> Terminal {
     Terminal { symbol, part }
 }
 
-/// Its parameters are in scope for the whole class.
-fn constructor(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) {
-    let mut given = Vec::new();
-    let parameters = node.children_of("class_parameter");
-    let named = parameters.filter_map(|it| Some((it, it.child("simple_identifier")?)));
-    let named: Vec<_> = named.collect();
-    flow.function(node, |flow| {
-        given.extend((0..named.len()).map(|place| flow.parameter(place, Name::default())));
-        None
-    });
-    for ((parameter, name), value) in named.into_iter().zip(given) {
+/// The parameters of the primary constructor are in scope for the whole class.
+fn constructor(flow: &mut Flow<'_, '_, '_>, class: Node<'_>) -> Option<()> {
+    let node = class.child("primary_constructor")?;
+    let line = node.child("constructor").unwrap_or(node).line();
+    let symbol = flow.constructor_of(class.child("type_identifier")?, line)?;
+    for (place, parameter) in node.children_of("class_parameter").enumerate() {
+        let name = parameter.child("simple_identifier")?;
         let default = parameter.child("=").and(parameter.children().last());
         let default = flow.naming(Some(name), |flow| flow.read(default));
-        let value = flow.either([value, default]);
+        let value = flow.either([Some(flow.parameter_of(symbol, place, name.name())), default]);
         flow.declare(name, value);
     }
+    None
 }
 
 fn property(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Option<()> {
@@ -244,7 +244,7 @@ fn call(flow: &mut Flow<'_, '_, '_>, call: &WrittenCall<'_>) -> Held {
         .within(COROUTINES)
         .filter_map(|it| it.rsplit('.').next());
     let word = words.find(|it| {
-        [CHANNELS, BUILDERS, "launch async select"]
+        [CHANNELS, BUILDERS, SHARERS, "launch async select"]
             .iter()
             .any(|all| has(all, it))
     });
@@ -254,6 +254,14 @@ fn call(flow: &mut Flow<'_, '_, '_>, call: &WrittenCall<'_>) -> Held {
     }
     if let ("select", Some(lambda)) = (word, call.trailing) {
         flow.select(COROUTINES, word, call.name, &arms(lambda));
+    }
+    if has(SHARERS, word) {
+        let (message, shared) = (
+            flow.receive(of, call.name, None, false),
+            channel(flow, call, word),
+        );
+        flow.send(shared, message, call.name, None, false);
+        return shared;
     }
     if has(CHANNELS, word) || has(BUILDERS, word) {
         let channel = channel(flow, call, word);
@@ -271,14 +279,16 @@ fn call(flow: &mut Flow<'_, '_, '_>, call: &WrittenCall<'_>) -> Held {
 }
 
 fn is_operation(word: &str) -> bool {
-    has(DIALECT.sends, word) || has(DIALECT.receives, word)
+    let operations = [DIALECT.sends, DIALECT.receives, DIALECT.closes];
+    operations.iter().any(|words| has(words, word))
 }
 
 fn channel(flow: &mut Flow<'_, '_, '_>, call: &WrittenCall<'_>, kind: &str) -> Held {
     let capacity = match kind {
         "Channel" => call.arguments.of(0, "capacity"),
         "MutableSharedFlow" => call.arguments.of(1, "extraBufferCapacity"),
-        _ => call.arguments.of(1, "capacity"),
+        _ if has(BUILDERS, kind) => call.arguments.of(1, "capacity"),
+        _ => None,
     };
     let declared = || {
         let variable = call.node.parent()?.child("variable_declaration")?;

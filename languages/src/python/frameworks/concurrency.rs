@@ -5,12 +5,15 @@ use rkg_resolve::Trails;
 
 use super::syntax::{argument, callee, callee_name, items, keyword, positionals, receiver};
 use crate::frameworks::channels::{Dialect, Flow, Held, NewChannel, Task, has, trace};
-use crate::frameworks::{Rule, Sign, WrittenArgument, WrittenCall};
+use crate::frameworks::{Rule, Sign};
 use crate::python::expressions::last_name;
 use crate::syntax::Node;
 
 const ASYNCIO: &str = "asyncio";
 const QUEUES: &str = "Queue LifoQueue PriorityQueue SimpleQueue";
+/// Those that are given coroutines, and those that are given a function and its arguments.
+const SPAWNS: &str = "create_task ensure_future run_coroutine_threadsafe gather";
+const THREADS: &str = "to_thread run_in_executor Thread";
 
 const WORDS: &[&str] = &[
     "Queue",
@@ -55,14 +58,14 @@ static DIALECT: Dialect = Dialect {
     ends: QUEUES,
     sends: "put put_nowait",
     receives: "get get_nowait",
+    closes: "shutdown",
     same: "values items copy",
     takes: "get pop popleft setdefault",
     keeps: "append appendleft add insert setdefault",
-    lends: "",
-    visits: "",
     wrappers: "list tuple set sorted reversed enumerate cast field",
     collectors: "defaultdict",
-    inert: "task_done join qsize empty full shutdown len print isinstance id remove discard",
+    inert: "task_done join qsize empty full len print isinstance id remove discard",
+    ..Dialect::BARE
 };
 
 fn read(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Held {
@@ -175,10 +178,7 @@ fn assign(flow: &mut Flow<'_, '_, '_>, target: Node<'_>, value: Held, is_entry: 
             flow.store(value, flow.field_written(target), target);
         }
         "identifier" => flow.declare(target, value),
-        "attribute" => match flow.field_written(last_name(target)) {
-            None => flow.lose(value, last_name(target)),
-            field => flow.store(value, field, target),
-        },
+        "attribute" => flow.store_in_field(value, last_name(target)),
         "pattern_list" | "tuple_pattern" | "list_pattern" => {
             let count = target.children().count();
             for (place, inner) in target.children().enumerate() {
@@ -219,21 +219,11 @@ fn call(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Held {
     if name.first_child().is_some() {
         flow.read(name);
     }
-    const SPAWNS: &str = "create_task ensure_future run_coroutine_threadsafe gather";
-    const THREADS: &str = "to_thread run_in_executor Thread";
     if let Some((library, form)) = library_word(&trails, THREADS) {
         return thread(flow, node, library, form).and(None);
     }
-    if let Some((library, form)) = library_word(&trails, SPAWNS) {
-        let all = node.field("arguments")?.children();
-        let all = all.filter(|it| it.kind() != "keyword_argument");
-        let count = if form == "gather" { usize::MAX } else { 1 };
-        for task in all.take(count).flat_map(coroutines) {
-            // A task that is made on the spot is listed for itself.
-            if library_word(&flow.trails_at(callee_name(task)), SPAWNS).is_none() {
-                flow.spawn(library, form, name, Task::Named(callee_name(task)));
-            }
-        }
+    if let Some((_, form)) = library_word(&trails, SPAWNS) {
+        tasks(flow, node, name, form);
     }
     if trails
         .iter()
@@ -243,23 +233,33 @@ fn call(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Held {
         let arms = Vec::from_iter(awaited.map(|it| (it.line(), it.text())));
         flow.select(ASYNCIO, "wait", name, &arms);
     }
-    let list = node.field("arguments")?;
-    let values = match list.kind() {
-        "argument_list" => list.children().collect(),
-        _ => vec![list],
-    };
-    let arguments = values
-        .into_iter()
-        .map(|value| WrittenArgument { label: None, value });
-    let call = WrittenCall {
-        node,
-        name,
-        receiver: receiver(node),
-        type_arguments: None,
-        arguments: arguments.collect(),
-        trailing: None,
-    };
-    flow.call(&call, of)
+    flow.call_with(name, arguments_of(node), of)
+}
+
+fn arguments_of(call: Node<'_>) -> Vec<Node<'_>> {
+    match call.field("arguments") {
+        Some(list) if list.kind() == "argument_list" => list.children().collect(),
+        generator => Vec::from_iter(generator),
+    }
+}
+
+/// A spawn for each coroutine. What is a task already is listed where it is made.
+fn tasks(flow: &mut Flow<'_, '_, '_>, node: Node<'_>, name: Node<'_>, form: &str) {
+    let known = flow.scene.call_at(name).map(|call| call.arguments);
+    let count = if form == "gather" { usize::MAX } else { 1 };
+    for (place, written) in arguments_of(node).into_iter().enumerate().take(count) {
+        let value = known.and_then(|all| all.get(place));
+        let trails = value.map(|it| flow.scene.trails(it.value));
+        let is_task = library_word(&trails.unwrap_or_default(), SPAWNS).is_some();
+        if is_task || written.kind() == "keyword_argument" {
+            continue;
+        }
+        for task in coroutines(written).into_iter().map(callee_name) {
+            if library_word(&flow.trails_at(task), SPAWNS).is_none() {
+                flow.spawn(ASYNCIO, form, name, Task::Named(task));
+            }
+        }
+    }
 }
 
 /// What an argument lists, or else the argument itself.
@@ -319,27 +319,28 @@ fn thread(flow: &mut Flow<'_, '_, '_>, node: Node<'_>, library: &str, form: &str
         ),
         _ => (written.next()?, written.collect()),
     };
-    let name = last_name(function);
-    let task = match function.kind() {
-        "lambda" => Task::Inline(function),
-        _ => Task::Named(name),
-    };
     flow.read(function);
-    flow.spawn(library, form, callee_name(node), task);
+    let values = Vec::from_iter(given.into_iter().map(|it| (it, flow.read(it))));
+    let choices = match function.kind() {
+        "conditional_expression" => function.children().step_by(2).collect(),
+        _ => vec![function],
+    };
+    for function in choices {
+        let name = last_name(function);
+        let task = match function.kind() {
+            "lambda" => Task::Inline(function),
+            _ => Task::Named(name),
+        };
+        flow.spawn(library, form, callee_name(node), task);
 
-    let target = flow.target_at(name, &[EdgeKind::References]);
-    let parameters = parameters_of(flow, function);
-    for (place, node) in given.into_iter().enumerate() {
-        let value = flow.read(node);
-        match target.zip(parameters.get(place)) {
-            Some((function, called)) => {
-                flow.store(
-                    value,
-                    Some(flow.parameter_of(function, place, *called)),
-                    node,
-                );
+        let target = flow.target_at(name, &[EdgeKind::References]);
+        let parameters = parameters_of(flow, function);
+        for (place, &(node, value)) in values.iter().enumerate() {
+            let taker = target.zip(parameters.get(place));
+            match taker.map(|(symbol, called)| flow.parameter_of(symbol, place, *called)) {
+                None => flow.lose(value, name),
+                parameter => flow.store(value, parameter, node),
             }
-            None => flow.lose(value, name),
         }
     }
     None

@@ -46,7 +46,6 @@ static DIALECT: Dialect = Dialect {
     read,
     lambdas: "closure_expression async_block",
     read_lambda,
-    is_untyped: false,
     ends: "Sender SyncSender UnboundedSender Receiver UnboundedReceiver",
     sends: "send try_send blocking_send send_timeout send_replace send_modify send_if_modified",
     receives: "recv try_recv blocking_recv recv_timeout recv_many poll_recv changed wait_for \
@@ -62,9 +61,9 @@ static DIALECT: Dialect = Dialect {
     lends: "map and_then map_or map_or_else is_some_and",
     visits: "map for_each filter_map retain",
     wrappers: "Some Ok new pin from clone take timeout",
-    collectors: "",
     inert: "drop len is_empty is_some is_none is_closed closed close capacity receiver_count \
         has_changed same_channel",
+    ..Dialect::BARE
 };
 
 fn read(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Held {
@@ -327,7 +326,7 @@ fn spawn(flow: &mut Flow<'_, '_, '_>, call: &WrittenCall<'_>, trails: &Trails) -
         task = inner;
     }
     let task = match as_call(task) {
-        _ if has(DIALECT.lambdas, task.kind()) => Task::Inline(task),
+        _ if has(DIALECT.lambdas, task.kind()) || task.kind() == "block" => Task::Inline(task),
         Some(inner) => Task::Named(inner.name),
         None => Task::Named(last_name(task)),
     };

@@ -39,6 +39,9 @@ fn derive(scene: &mut Scene<'_, '_>) {
             "unsafe" if node.parent().is_some_and(is_tokens) && node.range().start >= covered => {
                 covered = in_macro(scene, node).unwrap_or(covered);
             }
+            _ if node.text() == "extern" && node.parent().is_some_and(is_tokens) => {
+                extern_in_macro(scene, node);
+            }
             "function_item" | "function_signature_item" | "static_item" => item(scene, node),
             "impl_item" if node.child("unsafe").is_some() => header(scene, Unsafety::Impl, node),
             "trait_item" if node.child("unsafe").is_some() => header(scene, Unsafety::Trait, node),
@@ -67,16 +70,28 @@ fn site(scene: &mut Scene<'_, '_>, form: Unsafety, first: Node<'_>, last_line: u
 fn block(scene: &mut Scene<'_, '_>, first: Node<'_>, body: Node<'_>) {
     let owner = site(scene, Unsafety::Block, first, body.span().end_line);
     fingerprint(scene, owner, body.descendants(), first.line());
+    other_calls(scene, owner, body);
+}
 
-    let edges = scene.edges_between(first.position(), body.last_position());
+/// The calls in `body` that lead to nothing of ours, so that nothing says which are unsafe.
+fn other_calls(scene: &mut Scene<'_, '_>, owner: SymbolIndex, body: Node<'_>) {
     let mut seen = FxHashSet::default();
-    let calls = edges.iter().filter(|edge| {
-        let is_function = edge.name.starts_with(|first: char| !first.is_uppercase());
-        let is_foreign = edge.kind == EdgeKind::Calls && edge.certainty == Certainty::External;
-        is_foreign && is_function && seen.insert(edge.name)
-    });
-    for (name, line) in Vec::from_iter(calls.map(|edge| (edge.name, edge.line))) {
-        scene.add_label(owner, LabelKind::Runs, &name, line);
+    let mut calls = Vec::new();
+    for edge in scene.edges_between(body.position(), body.last_position()) {
+        let is_other = matches!(edge.certainty, Certainty::External | Certainty::Unknown);
+        if edge.kind == EdgeKind::Calls
+            && is_other
+            && !matches!(edge.name.as_str(), "Some" | "Ok" | "Err")
+            && let Some(name) = body.starting_at((edge.line, edge.column))
+        {
+            let path = name.parent().filter(|it| it.kind() == "scoped_identifier");
+            let path = path.unwrap_or(name);
+            let is_macro = path.following().next().is_some_and(|it| it.kind() == "!");
+            calls.extend((!is_macro && seen.insert(path.text())).then_some(path));
+        }
+    }
+    for path in calls {
+        scene.add_label(owner, LabelKind::Runs, path.text(), path.line());
     }
 }
 
@@ -130,6 +145,10 @@ fn item(scene: &mut Scene<'_, '_>, item: Node<'_>) {
         let also = Unsafety::Function.as_str();
         scene.add_label(owner, LabelKind::Form, also, item.line());
     }
+    // Its whole body is as a block is.
+    if let Some(body) = item.field("body").filter(|_| has("unsafe")) {
+        other_calls(scene, owner, body);
+    }
 }
 
 fn is_exported(item: Node<'_>) -> bool {
@@ -140,9 +159,39 @@ fn is_exported(item: Node<'_>) -> bool {
     })
 }
 
+fn is_body(token: &Node<'_>) -> bool {
+    token.kind() == "token_tree" && token.text().starts_with('{')
+}
+
+/// An extern block among a macro's tokens, and those of its functions that are symbols.
+fn extern_in_macro(scene: &mut Scene<'_, '_>, keyword: Node<'_>) -> Option<()> {
+    let body = keyword.following().take(2).find(is_body)?;
+    let owner = site(scene, Unsafety::ExternBlock, keyword, body.line());
+    let abi = keyword.following().take_while(|it| *it != body);
+    fingerprint(
+        scene,
+        owner,
+        abi.flat_map(Node::descendants),
+        keyword.line(),
+    );
+    for start in body.tokens().filter(|it| it.kind() == "fn") {
+        let name = start.following().next()?;
+        let symbol = scene.symbol(scene.owner_of(start.line()));
+        if symbol.name == name.text() {
+            let last_line = symbol.locations.first()?.span.end_line;
+            site(
+                scene,
+                Unsafety::ForeignFunction,
+                start,
+                last_line.max(start.line()),
+            );
+        }
+    }
+    None
+}
+
 /// The site that starts at an `unsafe` among a macro's tokens. For a block, gives where it ends.
 fn in_macro(scene: &mut Scene<'_, '_>, keyword: Node<'_>) -> Option<usize> {
-    let is_body = |token: &Node<'_>| token.kind() == "token_tree" && token.text().starts_with('{');
     let mut rest = keyword.following().filter(|token| !token.is_comment());
     let next = rest.next()?;
     if is_body(&next) {
@@ -162,7 +211,6 @@ fn in_macro(scene: &mut Scene<'_, '_>, keyword: Node<'_>) -> Option<usize> {
         "impl" => Unsafety::Impl,
         "trait" => Unsafety::Trait,
         "fn" | "extern" if header.windows(2).take(3).any(is_named) => Unsafety::Function,
-        "extern" if header.iter().take(3).any(is_body) => Unsafety::ExternBlock,
         _ => return None,
     };
     let end = header.pop()?;

@@ -1,8 +1,8 @@
 //! Tasks, task groups, and streams with their continuations.
 
-use rkg_graph::{Name, Slot};
+use rkg_graph::{EdgeKind, Name, Slot};
 
-use crate::frameworks::channels::{Dialect, Flow, Held, NewChannel, Task, has, trace};
+use crate::frameworks::channels::{Dialect, Flow, Held, NewChannel, Task, call_of, has, trace};
 use crate::frameworks::{Rule, Sign, WrittenArgument, WrittenCall};
 use crate::swift::calls::arguments_in;
 use crate::swift::pieces::{Piece, pieces_of};
@@ -21,6 +21,7 @@ pub(super) const RULE: Rule = Rule {
         Sign::Text("for await"),
         Sign::Text("for try await"),
         Sign::Text(".yield("),
+        Sign::Text(".finish("),
         Sign::Text("makeAsyncIterator"),
     ],
     derive: |scene| trace(scene, &DIALECT),
@@ -30,18 +31,16 @@ static DIALECT: Dialect = Dialect {
     read,
     lambdas: "lambda_literal",
     read_lambda,
-    is_untyped: false,
     ends: "Continuation",
-    sends: "yield finish",
+    sends: "yield",
     receives: "next first contains reduce",
+    closes: "finish",
     same: "makeAsyncIterator map compactMap filter prefix dropFirst enumerated",
     takes: "removeValue removeFirst removeLast popLast remove",
     keeps: "append insert",
-    lends: "",
     visits: "forEach",
-    wrappers: "",
-    collectors: "",
     inert: "print",
+    ..Dialect::BARE
 };
 
 fn read(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Held {
@@ -81,6 +80,8 @@ fn statement(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) -> Option<()> {
             bind(flow, node.field("item")?, item, true);
             flow.read(node.child("statements")).map(drop)
         })?,
+        "switch_entry" => drop(flow.block(|flow| flow.read_all(node))),
+        "switch_pattern" => payloads(flow, node.first_child()?),
         "control_transfer_statement" => {
             let value = flow.read_all(node);
             flow.give_back(value, node);
@@ -145,6 +146,9 @@ fn task_of(value: Node<'_>) -> Task<'_> {
 
 /// `let name = value` and `let name` among the conditions declare it.
 fn conditions(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) {
+    if node.child("case").is_some() {
+        payloads(flow, node);
+    }
     let mut parts = node.children().peekable();
     while let Some(part) = parts.next() {
         if part.role() != "bound_identifier" {
@@ -158,6 +162,29 @@ fn conditions(flow: &mut Flow<'_, '_, '_>, node: Node<'_>) {
             false => flow.name(part),
         };
         flow.declare(part, value);
+    }
+}
+
+/// What `.running(let stream)` declares is what that case was given. Its tokens are `holder`'s.
+fn payloads(flow: &mut Flow<'_, '_, '_>, holder: Node<'_>) {
+    let (mut case, mut place) = (None, 0);
+    for token in holder.tokens() {
+        match token.kind() {
+            "." => {
+                let name = token.following().next();
+                case = name
+                    .and_then(|it| flow.target_at(it, &[EdgeKind::Reads, EdgeKind::References]));
+                place = 0;
+            }
+            "pattern" => {
+                if let Some(name) = token.descendants().find(is_name) {
+                    let given = case.map(|it| flow.parameter_of(it, place, Name::default()));
+                    flow.declare(name, given);
+                }
+                place += 1;
+            }
+            _ => {}
+        }
     }
 }
 
@@ -197,15 +224,23 @@ fn read_lambda(flow: &mut Flow<'_, '_, '_>, node: Node<'_>, given: Held) -> Held
 fn operation(flow: &mut Flow<'_, '_, '_>, pieces: &[Piece<'_>]) -> Held {
     let is_equals = |it: &Piece<'_>| matches!(it, Piece::Infix(op) if op.text() == "=");
     if let Some(at) = pieces.iter().position(is_equals) {
-        let name = match pieces[..at].last() {
-            Some(Piece::Primary(name) | Piece::Member(name)) => Some(*name).filter(is_name),
-            _ => None,
-        };
+        let name = assigned_name(&pieces[..at]);
         let value = flow.naming(name, |flow| alternatives(flow, &pieces[at + 1..]));
         assign(flow, &pieces[..at], value);
         return None;
     }
     alternatives(flow, pieces)
+}
+
+/// Of a tuple, that of its first part.
+fn assigned_name<'t>(target: &[Piece<'t>]) -> Option<Node<'t>> {
+    match target.last()? {
+        Piece::Primary(tuple) if tuple.kind() == "tuple_expression" => {
+            assigned_name(&pieces_of(&[tuple.field("value")?]))
+        }
+        Piece::Primary(name) | Piece::Member(name) => Some(*name).filter(is_name),
+        _ => None,
+    }
 }
 
 /// Only `??` and `?:` give one of their operands.
@@ -233,10 +268,7 @@ fn assign(flow: &mut Flow<'_, '_, '_>, target: &[Piece<'_>], value: Held) {
         }
         [before @ .., Piece::Member(name)] => {
             operand(flow, before);
-            match flow.field_written(*name) {
-                None => flow.lose(value, *name),
-                field => flow.store(value, field, *name),
-            }
+            flow.store_in_field(value, *name);
         }
         [before @ .., Piece::Arguments(index)] => {
             let container = operand(flow, before);
@@ -325,14 +357,7 @@ fn written_call<'t>(name: Option<Node<'t>>, pieces: &[Piece<'t>]) -> Option<Writ
         }
     }
     let name = name.or(arguments.first().map(|it| it.value))?;
-    Some(WrittenCall {
-        node: name,
-        name,
-        receiver: None,
-        type_arguments: None,
-        arguments: arguments.into_iter().collect(),
-        trailing: None,
-    })
+    Some(call_of(name, arguments.into_iter().collect()))
 }
 
 fn call(

@@ -1,8 +1,11 @@
-//! Each channel with its senders and receivers, joined from the [wires](Wire) of every file.
+//! Follows each channel along the wires.
 //!
 //! A channel is followed from where it is made. On its way it may be put into containers and
 //! tuples, and it sends or receives only once it is out of them all. What is sent on a channel
 //! comes out wherever that is received, so an end may travel in a message too.
+//!
+//! A *factory* is a function that makes a channel and only returns it. Each call of one makes a
+//! channel of its own, under the same id.
 
 use std::rc::Rc;
 
@@ -14,6 +17,7 @@ use rkg_graph::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::{Channel, Fate, LooseEnd};
 use crate::{Link, Snapshot, Symbol};
 
 /// How many terminals one channel is followed to.
@@ -23,98 +27,36 @@ const MAX_NESTING: usize = 3;
 /// How many channels an end may be sent through, one after another.
 const MAX_RELAYS: usize = 3;
 
-#[derive(Debug, Clone)]
-pub struct Channel {
-    pub id: SymbolId,
-    /// Its `sends` and `receives` edges, by path and position.
-    pub links: Vec<Link>,
-    pub loose_ends: Vec<LooseEnd>,
+pub(super) fn channels(snapshot: &Snapshot) -> Result<Vec<Channel>> {
+    let mut joiner = Joiner {
+        snapshot,
+        by_file: FxHashMap::default(),
+        by_terminal: FxHashMap::default(),
+        relays: FxHashMap::default(),
+    };
+    let mut sources = Vec::new();
+    for symbol in snapshot.symbols_labelled(LabelKind::Channel)? {
+        sources.extend(joiner.sources_of(symbol)?);
+    }
+    let reaches = joiner.follow_all(&sources)?;
+    let channels = sources.iter().zip(reaches).map(|(source, reach)| Channel {
+        id: source.symbol.id,
+        path: source.path,
+        line: source.line,
+        links: reach.links,
+        loose_ends: reach.loose_ends,
+    });
+    Ok(channels.collect())
 }
 
-/// A place from which an end could not be followed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct LooseEnd {
-    pub path: Name,
-    pub line: u32,
-    pub fate: Fate,
-    /// The symbol that it was last seen in or given to.
-    pub symbol: SymbolId,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fate {
-    /// To a library, or to something unresolved, of this name.
-    Given(Name),
-    /// To a function, as a result, or into a field, and nothing is seen to take it from there.
-    Passed,
-    Returned,
-    Kept,
-    TooFar,
-}
-
-#[derive(Default)]
-pub(crate) struct Channels {
-    list: Vec<Channel>,
-    /// For each file, the channels that it sends to or receives from.
-    by_file: FxHashMap<Name, Vec<usize>>,
-    by_id: FxHashMap<SymbolId, usize>,
-}
-
-impl Snapshot {
-    /// By path and line.
-    pub fn channels(&self) -> Result<&[Channel]> {
-        Ok(&self.joined()?.list)
-    }
-
-    pub fn channel(&self, id: SymbolId) -> Result<Option<&Channel>> {
-        let Channels { list, by_id, .. } = self.joined()?;
-        Ok(by_id.get(&id).map(|&at| &list[at]))
-    }
-
-    /// The edges to channels from the symbols of a file that are `wanted`.
-    pub fn channel_edges_from(
-        &self,
-        path: &str,
-        wanted: impl Fn(SymbolId) -> bool,
-    ) -> Result<Vec<Link>> {
-        let Some(stored) = self.store.file(path) else {
-            return Ok(Vec::new());
-        };
-        let operates = |wire: &Wire| wire.to.message().is_some() && wanted(wire.to.symbol);
-        if !self.wires_in(stored)?.iter().any(operates) {
-            return Ok(Vec::new());
-        }
-        let Channels { list, by_file, .. } = self.joined()?;
-        let channels = by_file.get(&stored.file.path).into_iter().flatten();
-        let links = channels.flat_map(|&at| &list[at].links).copied();
-        Ok(links
-            .filter(|it| it.from.path == path && wanted(it.from))
-            .collect())
-    }
-
-    fn joined(&self) -> Result<&Channels> {
-        if let Some(known) = self.channels.get() {
-            return Ok(known);
-        }
-        let mut channels = Channels {
-            list: Joiner::new(self).join_all()?,
-            ..Channels::default()
-        };
-        for (at, channel) in channels.list.iter().enumerate() {
-            channels.by_id.insert(channel.id, at);
-            for same in channel
-                .links
-                .chunk_by(|one, next| one.from.path == next.from.path)
-            {
-                channels
-                    .by_file
-                    .entry(same[0].from.path)
-                    .or_default()
-                    .push(at);
-            }
-        }
-        Ok(self.channels.get_or_init(|| channels))
-    }
+/// Where one channel comes from.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    symbol: &'a Symbol,
+    /// The result of its factory, which it leaves only by a call at the place below.
+    exit: Option<Terminal>,
+    path: Name,
+    line: u32,
 }
 
 /// One way on from a terminal, and the place that takes it.
@@ -122,7 +64,7 @@ impl Snapshot {
 struct Way {
     to: Terminal,
     carry: Carry,
-    /// The only kind of channel that it is open to.
+    /// The only kinds of channel that it is open to.
     kind: Option<Name>,
     place: (Name, u32, u32),
 }
@@ -137,6 +79,9 @@ struct Reach {
     received: Vec<Terminal>,
     /// The locals that it gets to and goes no further from. One may be another channel's message.
     stops: Vec<Terminal>,
+    /// Whether it gets to its source's exit, and to anything else but locals.
+    is_returned: bool,
+    is_shared: bool,
 }
 
 type Ways = FxHashMap<Terminal, Vec<Way>>;
@@ -150,46 +95,62 @@ struct Joiner<'a> {
 }
 
 impl<'a> Joiner<'a> {
-    fn new(snapshot: &'a Snapshot) -> Joiner<'a> {
-        Joiner {
-            snapshot,
-            by_file: FxHashMap::default(),
-            by_terminal: FxHashMap::default(),
-            relays: FxHashMap::default(),
+    fn sources_of(&mut self, symbol: &'a Symbol) -> Result<Vec<Source<'a>>> {
+        let part = Part::Result;
+        let exit = symbol.parent.map(|symbol| Terminal { symbol, part });
+        let own = Source {
+            symbol,
+            exit: None,
+            path: symbol.id.path,
+            line: symbol.location().name_line,
+        };
+        let ways = exit.map(|it| self.ways_from(it)).transpose()?;
+        let ways = ways.iter().flat_map(|it| it.iter());
+        let mut calls = Vec::from_iter(ways.map(|way| (way.place.0, way.place.1)));
+        calls.sort();
+        calls.dedup();
+        let call = |(path, line)| Source {
+            exit,
+            path,
+            line,
+            ..own
+        };
+        if calls.len() > 1 {
+            // No call is on line 0, so this is what the function itself does with the channel.
+            let inside = self.follow(call((own.path, 0)))?;
+            if inside.is_returned && !inside.is_shared {
+                return Ok(calls.into_iter().map(call).collect());
+            }
         }
+        Ok(vec![own])
     }
 
-    fn join_all(mut self) -> Result<Vec<Channel>> {
-        let symbols = self.snapshot.symbols_labelled(LabelKind::Channel)?;
-        let reaches = symbols.iter().map(|symbol| self.follow(symbol));
+    fn follow_all(&mut self, sources: &[Source<'_>]) -> Result<Vec<Reach>> {
+        let reaches = sources.iter().map(|source| self.follow(*source));
         let mut reaches = reaches.collect::<Result<Vec<_>>>()?;
         for _ in 0..MAX_RELAYS {
             self.relays.clear();
-            for (symbol, reach) in symbols.iter().zip(&reaches) {
-                let (symbol, part) = (symbol.id, Part::Contents);
+            for (source, reach) in sources.iter().zip(&reaches) {
+                let (symbol, part) = (source.symbol.id, Part::Contents);
                 let queued = Terminal { symbol, part };
                 for sent in &reach.sent {
                     self.relays.entry(*sent).or_default().push(queued);
                 }
-                self.relays.insert(queued, reach.received.clone());
+                let receivers = self.relays.entry(queued).or_default();
+                receivers.extend(&reach.received);
             }
-            for (symbol, reach) in symbols.iter().zip(&mut reaches) {
+            for (source, reach) in sources.iter().zip(&mut reaches) {
                 if reach.stops.iter().any(|it| self.relays.contains_key(it)) {
-                    *reach = self.follow(symbol)?;
+                    *reach = self.follow(*source)?;
                 }
             }
         }
-        let channels = symbols.iter().zip(reaches).map(|(symbol, reach)| Channel {
-            id: symbol.id,
-            links: reach.links,
-            loose_ends: reach.loose_ends,
-        });
-        Ok(channels.collect())
+        Ok(reaches)
     }
 
-    fn follow(&mut self, channel: &Symbol) -> Result<Reach> {
-        let (symbol, part) = (channel.id, Part::Channel);
-        let start = (symbol.path, channel.location().name_line, 0);
+    fn follow(&mut self, source: Source<'_>) -> Result<Reach> {
+        let (symbol, part) = (source.symbol.id, Part::Channel);
+        let start = (source.path, source.line, 0);
         let mut pending = vec![(Terminal { symbol, part }, Vec::new(), start)];
         let (mut reach, mut seen) = (Reach::default(), FxHashSet::default());
         while let Some((at, nesting, place)) = pending.pop() {
@@ -215,21 +176,19 @@ impl<'a> Joiner<'a> {
                 place,
             });
             for way in ways.iter().copied().chain(relayed) {
-                let is_open = way
-                    .kind
-                    .is_none_or(|it| channel.label(LabelKind::Form) == Some(it.as_str()));
+                let is_open = source.may_take(at, way);
                 let Some(nesting) = carried(&nesting, way.carry).filter(|_| is_open) else {
                     continue;
                 };
-                if !matches!(
-                    way.to.part,
-                    Part::Send(..) | Part::Receive(..) | Part::Lost(_)
-                ) {
+                let is_exit = source.exit == Some(way.to);
+                reach.is_returned |= is_exit;
+                reach.is_shared |= !is_exit && !matches!(way.to.part, Part::Local(_));
+                if way.to.operation().is_none() && !matches!(way.to.part, Part::Lost(_)) {
                     let is_new = seen.insert((way.to, nesting.clone()));
                     let place = if way.place.1 == 0 { place } else { way.place };
                     pending.extend(is_new.then_some((way.to, nesting, place)));
                 } else if nesting.is_empty() {
-                    reach.arrive(channel, way);
+                    reach.arrive(source, way);
                 }
             }
         }
@@ -309,15 +268,27 @@ impl<'a> Joiner<'a> {
     }
 }
 
+impl Source<'_> {
+    fn may_take(self, from: Terminal, way: Way) -> bool {
+        let own = self.symbol.label(LabelKind::Form);
+        let has_own = |kinds: Name| kinds.split(' ').any(|it| Some(it) == own);
+        let is_its_call = (way.place.0, way.place.1) == (self.path, self.line);
+        way.kind.is_none_or(has_own) && (self.exit != Some(from) || is_its_call)
+    }
+}
+
 impl Reach {
-    fn arrive(&mut self, channel: &Symbol, way: Way) {
-        let (kind, name, messages) = match way.to.part {
-            Part::Send(name, _) => (EdgeKind::Sends, name, &mut self.sent),
-            Part::Receive(name, _) => (EdgeKind::Receives, name, &mut self.received),
-            Part::Lost(name) => return self.lose(way.place, Fate::Given(name), way.to.symbol),
-            _ => return,
+    fn arrive(&mut self, source: Source<'_>, way: Way) {
+        if let Part::Lost(name) = way.to.part {
+            self.lose(way.place, Fate::Given(name), way.to.symbol);
+        }
+        let Some((kind, name)) = way.to.operation() else {
+            return;
         };
-        messages.extend(way.to.message());
+        match kind {
+            EdgeKind::Receives => self.received.extend(way.to.message()),
+            _ => self.sent.extend(way.to.message()),
+        }
         self.links.push(Link {
             from: way.to.symbol,
             line: way.place.1,
@@ -325,14 +296,14 @@ impl Reach {
             kind,
             name,
             certainty: Certainty::Heuristic,
-            target: Some(channel.id),
+            target: Some(source.symbol.id),
             arguments: None,
             is_exact: true,
             flaw: None,
             wiring: Some(Wiring {
                 rule: "channel".into(),
-                path: channel.id.path,
-                line: channel.location().name_line,
+                path: source.path,
+                line: source.line,
             }),
         });
     }
