@@ -214,5 +214,8 @@ impl What {
 }
 
 fn named(ids: &[SymbolId]) -> Line {
-    first_of(ids.iter().map(|id| Line::new().symbol(*id)), NAMED)
+    // A function that is written once for each platform is named once.
+    let same_names = Vec::from_iter(ids.chunk_by(|one, next| one.qualified == next.qualified));
+    let lines = same_names.iter().map(|same| Line::new().symbol(same[0]));
+    first_of(lines, NAMED)
 }

@@ -1,6 +1,7 @@
 //! `topology`: each channel with its senders and receivers, and the tasks that they run in.
 
-use std::collections::HashSet;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use rkg_graph::{EdgeKind, FileRole, LabelKind, Name, SymbolId};
@@ -73,6 +74,8 @@ struct Unfollowed {
 /// The symbol, the kind and the line of a use of a channel.
 type Operation = (SymbolId, EdgeKind, u32);
 
+type TestLines = HashMap<Name, HashSet<u32>>;
+
 fn operation(edge: &Edge) -> Operation {
     (edge.from, edge.kind, edge.line)
 }
@@ -113,14 +116,18 @@ impl View {
             ..filter
         };
         let (mut channels, mut in_tests, mut paired) = (Vec::new(), 0, HashSet::new());
+        let mut tests = TestLines::new();
         for channel in self.snapshot.channels()? {
-            paired.extend(channel.links.iter().map(operation));
+            let role = self.role_of_channel(channel, &mut tests)?;
+            // A use that only a hidden channel gets to must still show somewhere.
+            if anywhere.keeps(&channel.path, role) {
+                paired.extend(channel.links.iter().map(operation));
+            }
             let mut is_wanted = extent.holds(self.declared(channel.id)?);
             for link in &channel.links {
                 is_wanted |= extent.holds(self.declared(link.from)?);
             }
             if is_wanted && filter.keeps(&channel.path, FileRole::Source) {
-                let role = self.role_of_channel(channel)?;
                 match filter.keeps(&channel.path, role) {
                     true => channels.push((role, channel)),
                     false => in_tests += 1,
@@ -145,19 +152,20 @@ impl View {
         asked.output.write(self.notebooks(), &answer)
     }
 
-    /// What a factory makes for tests alone is theirs.
-    fn role_of_channel(&self, channel: &Channel) -> Result<FileRole> {
-        let own = self.declared(channel.id)?;
-        let is_from_factory =
-            (channel.path, channel.line) != (own.id.path, own.location().name_line);
-        let mut is_for_tests = is_from_factory && !channel.links.is_empty();
-        for link in &channel.links {
-            is_for_tests &= self.declared(link.from)?.role == FileRole::Test;
-        }
-        Ok(if is_for_tests {
-            FileRole::Test
-        } else {
-            own.role
+    /// What a test has a factory make is the test's. `tests` remembers each file's test lines.
+    fn role_of_channel(&self, channel: &Channel, tests: &mut TestLines) -> Result<FileRole> {
+        let lines = match tests.entry(channel.path) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let symbols = self.snapshot.symbols_in(&channel.path)?.iter();
+                let in_tests = symbols.filter(|it| it.role == FileRole::Test);
+                let spans = in_tests.map(|it| it.location().span);
+                new.insert(spans.flat_map(|it| it.start_line..=it.end_line).collect())
+            }
+        };
+        Ok(match lines.contains(&channel.line) {
+            true => FileRole::Test,
+            false => self.declared(channel.id)?.role,
         })
     }
 

@@ -249,8 +249,13 @@ fn call(flow: &mut Flow<'_, '_, '_>, call: &WrittenCall<'_>) -> Held {
             .any(|all| has(all, it))
     });
     let word = word.unwrap_or_default();
-    if let (true, Some(lambda)) = (has("launch async produce actor", word), call.trailing) {
-        flow.spawn(COROUTINES, word, call.name, Task::Inline(lambda));
+    let block = call.trailing.or(call.arguments.labelled("block"));
+    if let Some(block) = block.filter(|_| has("launch async produce actor", word)) {
+        let task = match block.kind() {
+            "lambda_literal" => Task::Inline(block),
+            _ => Task::Named(last_name(block).unwrap_or(block)),
+        };
+        flow.spawn(COROUTINES, word, call.name, task);
     }
     if let ("select", Some(lambda)) = (word, call.trailing) {
         flow.select(COROUTINES, word, call.name, &arms(lambda));

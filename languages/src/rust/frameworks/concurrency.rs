@@ -49,11 +49,12 @@ static DIALECT: Dialect = Dialect {
     ends: "Sender SyncSender UnboundedSender Receiver UnboundedReceiver",
     sends: "send try_send blocking_send send_timeout send_replace send_modify send_if_modified",
     receives: "recv try_recv blocking_recv recv_timeout recv_many poll_recv changed wait_for \
-        borrow_and_update borrow:watch next:mpsc next:broadcast next:watch poll:oneshot",
+        borrow_and_update borrow:watch next:mpsc next:broadcast next:watch poll:oneshot \
+        try_iter:mpsc",
     same: "clone cloned to_owned subscribe resubscribe downgrade upgrade reserve reserve_owned \
         try_reserve unwrap expect ok ok_or ok_or_else map_err context as_ref as_mut as_deref take \
         lock read write borrow borrow_mut get get_mut into into_inner iter iter_mut into_iter \
-        try_iter values values_mut drain entry or_default or_insert or_insert_with collect \
+        values values_mut drain entry or_default or_insert or_insert_with collect \
         enumerate filter rev fuse boxed",
     takes: "get get_mut remove swap_remove pop pop_front pop_back first last next or_insert \
         or_insert_with",

@@ -73,14 +73,13 @@ fn block(scene: &mut Scene<'_, '_>, first: Node<'_>, body: Node<'_>) {
     other_calls(scene, owner, body);
 }
 
-/// The calls in `body` that lead to nothing of ours, so that nothing says which are unsafe.
+/// The calls in `body` that are not resolved to something of ours, so that nothing says which are unsafe.
 fn other_calls(scene: &mut Scene<'_, '_>, owner: SymbolIndex, body: Node<'_>) {
     let mut seen = FxHashSet::default();
     let mut calls = Vec::new();
     for edge in scene.edges_between(body.position(), body.last_position()) {
-        let is_other = matches!(edge.certainty, Certainty::External | Certainty::Unknown);
         if edge.kind == EdgeKind::Calls
-            && is_other
+            && edge.certainty != Certainty::Resolved
             && !matches!(edge.name.as_str(), "Some" | "Ok" | "Err")
             && let Some(name) = body.starting_at((edge.line, edge.column))
         {
@@ -225,15 +224,18 @@ fn in_macro(scene: &mut Scene<'_, '_>, keyword: Node<'_>) -> Option<usize> {
     None
 }
 
-/// The `SAFETY` comment or `# Safety` section before a site or its statement, or first in a block.
+/// The `SAFETY` comment or `# Safety` section before a site or its statement, at the end of its
+/// line, or first in a block.
 fn justification(first: Node<'_>, form: Unsafety) -> Option<(u32, String)> {
     for node in [first].into_iter().chain(first.ancestors()).take(MAX_CLIMB) {
         let before = node.preceding().take_while(|it| {
             it.is_comment() || it.kind() == "attribute_item" || it.line() == node.line()
         });
         let mut comments: Vec<_> = before.take(MAX_HEADER * 4).collect();
-        comments.retain(|it| it.is_comment());
+        comments.retain(|it| it.is_comment() && !ends_a_statement(*it));
         comments.reverse();
+        let after = node.following().find(|it| !matches!(it.kind(), ";" | ","));
+        comments.extend(after.filter(|it| it.is_comment() && it.line() == first.line()));
         if let Some(found) = reason_in(&comments) {
             return Some(found);
         }
@@ -245,6 +247,12 @@ fn justification(first: Node<'_>, form: Unsafety) -> Option<(u32, String)> {
     let inside = first.child("block").filter(|_| form == Unsafety::Block)?;
     let opening = inside.tokens().skip(1).take_while(|it| it.is_comment());
     reason_in(&Vec::from_iter(opening))
+}
+
+/// Whether a comment is about the code before it on its line.
+fn ends_a_statement(comment: Node<'_>) -> bool {
+    let before = comment.preceding().next();
+    before.is_some_and(|it| it.text().ends_with([';', ',']) && it.span().end_line == comment.line())
 }
 
 /// From the mark to the end of the comments, or to the next heading.
@@ -269,6 +277,8 @@ fn after_mark(text: &str) -> Option<&str> {
     let (word, rest) = text
         .trim_start_matches(['#', ' '])
         .split_at_checked(MARK.len())?;
-    let reason = rest.strip_prefix(':').or(rest.is_empty().then_some(rest));
-    reason.filter(|_| word.eq_ignore_ascii_case(MARK))
+    // Any punctuation may follow, as in `SAFETY(name):`, but no word: "Safety is no concern here".
+    let is_prose = rest.trim_start().starts_with(char::is_alphanumeric);
+    let reason = rest.trim_start_matches([':', '-', '.', ' ']);
+    (word.eq_ignore_ascii_case(MARK) && !is_prose).then_some(reason)
 }
