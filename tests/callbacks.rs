@@ -174,3 +174,36 @@ fn a_call_in_a_test_runs_no_callback_of_another_test() {
     ];
     assert_eq!(edges(&Scratch::new(&[("test_it.py", &text)])), expected);
 }
+
+#[test]
+fn a_constructor_that_delegates_keeps_the_class_that_is_built() {
+    let java = "\
+class Job { Runnable done; Job(Runnable done) { this.done = done; } }
+class Build extends Job { Build(Runnable done) { super(done); } void end() { done.run(); } }
+class Ship extends Job { Ship(Runnable done) { super(done); } void end() { done.run(); } }
+class Main {
+    static void built() {}
+    static void shipped() {}
+    static void start() { new Build(Main::built); new Ship(Main::shipped); }
+}
+";
+    let csharp = "\
+using System;
+class Chore { protected Action done; public Chore(Action done) { this.done = done; } }
+class Wash : Chore { public Wash(Action done) : base(done) {} void End() { done(); } }
+class Dry : Chore { public Dry(Action done) : base(done) {} void End() { done(); } }
+class Home {
+    static void Washed() {}
+    static void Dried() {}
+    static void Start() { new Wash(Washed); new Dry(Dried); }
+}
+";
+    let expected = [
+        "Home.cs::Wash.End > Home.cs::Home.Washed: callback at Home.cs:8",
+        "Home.cs::Dry.End > Home.cs::Home.Dried: callback at Home.cs:8",
+        "Main.java::Build.end > Main.java::Main.built: callback at Main.java:7",
+        "Main.java::Ship.end > Main.java::Main.shipped: callback at Main.java:7",
+    ];
+    let scratch = Scratch::new(&[("Home.cs", csharp), ("Main.java", java)]);
+    assert_eq!(edges(&scratch), expected);
+}

@@ -31,6 +31,25 @@ pub struct Edge {
     pub rule: Option<Name>,
 }
 
+impl Edge {
+    /// At a line and a column, and as yet leading nowhere.
+    pub fn new(kind: EdgeKind, from: SymbolIndex, name: Name, (line, column): (u32, u32)) -> Edge {
+        Edge {
+            line,
+            column,
+            kind,
+            from,
+            name,
+            certainty: Certainty::Unknown,
+            target: None,
+            arguments: None,
+            is_exact: false,
+            flaw: None,
+            rule: None,
+        }
+    }
+}
+
 /// What seems to be wrong at a site.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

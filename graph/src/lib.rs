@@ -5,6 +5,7 @@
 //! resolver works out each [`Edge`].
 
 mod cells;
+mod decl;
 mod derived;
 mod edge;
 mod expr;
@@ -12,21 +13,23 @@ mod facts;
 mod language;
 mod manifest;
 mod packaging;
+mod scope;
+mod site;
 mod symbol;
 mod unsafety;
 mod wire;
 
 pub use cells::{Cell, CellKind, CellLine, Cells};
+pub use decl::{Decl, DeclId, DeclKind, Parameter, Signature, Variadic, Variance};
 pub use derived::{Derived, Label, LabelKind, fill_placeholder, join_route};
 pub use edge::{Certainty, Edge, EdgeKind, Flaw, Key};
 pub use expr::{Argument, Expr, ExprId, Passing, Space};
-pub use facts::{
-    Binding, Decl, DeclId, DeclKind, Destination, Exposure, FileFacts, Glob, Handover, Parameter,
-    Problem, Scope, ScopeId, Signature, Site, SiteKind, Variadic, Variance,
-};
+pub use facts::{FileFacts, Problem};
 pub use language::{FileRole, Language};
 pub use manifest::{Manifest, Setting};
 pub use packaging::{Dependency, DependencyKind, Ecosystem, Member, Origin, Package, Packaging};
+pub use scope::{Binding, Exposure, Glob, Scope, ScopeId};
+pub use site::{Destination, Handover, Site, SiteKind};
 pub use symbol::{
     Arity, Location, Span, SymbolFacts, SymbolId, SymbolIndex, SymbolKind, Visibility,
     is_distinctive, title_in_id,

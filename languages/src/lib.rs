@@ -8,6 +8,7 @@
 
 mod apps;
 mod builder;
+mod events;
 mod frameworks;
 mod generated;
 pub mod packages;

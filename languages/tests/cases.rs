@@ -15,7 +15,7 @@ use std::fs;
 use std::path::Path;
 
 use rkg_graph::{Certainty, Edge, EdgeKind, Flaw};
-use rkg_resolve::{Resolver, World};
+use rkg_resolve::{World, resolve};
 use support::{Repository, files_of, listing};
 
 #[test]
@@ -70,7 +70,7 @@ fn faults_in(case: &str) -> Vec<String> {
         for prelude in repository.rules(file.language).prelude() {
             assert_eq!(prelude.facts.problem, None, "{}", prelude.path);
         }
-        let edges = Resolver::new(&repository).resolve(file, |_| {}).edges;
+        let edges = resolve(&repository, file, |_| {}).edges;
         for (number, line) in (1..).zip(lines) {
             let here = edges.iter().filter(|edge| edge.line as usize == number);
             let found = line_faults(line, &here.collect::<Vec<_>>(), path);

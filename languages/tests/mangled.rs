@@ -12,7 +12,7 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use fastrand::Rng;
-use rkg_resolve::Resolver;
+use rkg_resolve::resolve;
 use support::{Repository, files_of, listing};
 
 const USUAL_SEEDS: u64 = 4;
@@ -79,8 +79,7 @@ fn index_mangled(sample: &Sample, rng: &mut Rng) {
         rkg_resolve::interface_hash(&file.facts);
         // The index looks each of these up without a check.
         let text = || texts[path].clone();
-        let resolver = Resolver::new(&repository);
-        let resolution = resolver.resolve(file, |it| rkg_languages::derive(it, &text));
+        let resolution = resolve(&repository, file, |it| rkg_languages::derive(it, &text));
         let symbols = file.facts.symbols.len() + resolution.derived.symbols.len();
         let labelled = resolution.derived.labels.iter().map(|(symbol, _)| *symbol);
         for symbol in resolution.edges.iter().map(|it| it.from).chain(labelled) {

@@ -5,7 +5,7 @@
 mod support;
 
 use rkg_graph::SiteKind;
-use rkg_resolve::Resolver;
+use rkg_resolve::resolve;
 use support::{Repository, files_of};
 
 #[test]
@@ -17,7 +17,7 @@ fn each_call_has_the_trail_that_is_written_beside_it() {
     }
     let (mut faults, mut checked) = (Vec::new(), 0);
     for (path, _, lines) in &files {
-        Resolver::new(&repository).resolve(&repository.files[*path], |deriver| {
+        resolve(&repository, &repository.files[*path], |deriver| {
             for (number, line) in (1..).zip(lines) {
                 let Some((_, wanted)) = line.split_once("~> ") else {
                     continue;

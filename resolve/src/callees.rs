@@ -1,7 +1,7 @@
 //! What a value has to offer a call, whatever the arguments: its overloads or constructors, and
 //! their parameters and results.
 
-use rkg_graph::{DeclKind, ExprId, Name, Space, Variadic};
+use rkg_graph::{DeclKind, ExprId, Name, Variadic};
 
 use crate::calls::{Callee, Route};
 use crate::evaluate::Evaluator;
@@ -31,12 +31,7 @@ impl<'w> Evaluator<'w> {
     fn call_members(&mut self, ty: &Ty<'w>) -> Vec<Callee<'w>> {
         let lineage = self.lineage(ty);
         if let Some(name) = self.semantics().call_member {
-            let wanted = Wanted {
-                receiver: ty,
-                name: name.into(),
-                space: Space::FUNCTION,
-                on_type: false,
-            };
+            let wanted = Wanted::method(ty, name.into());
             if let Ty::Function(overloads) = self.member_in(&lineage.layers, wanted).ty {
                 return routed(&overloads, &Route::CallMember);
             }
@@ -93,12 +88,7 @@ impl<'w> Evaluator<'w> {
         let layers = &lineage.layers[..last.map_or(lineage.layers.len(), |last| last + 1)];
 
         for name in self.rules(own.decl.file.language).semantics().constructors {
-            let wanted = Wanted {
-                receiver: &built,
-                name: Name::from(name),
-                space: Space::FUNCTION,
-                on_type: false,
-            };
+            let wanted = Wanted::method(&built, Name::from(name));
             if let Ty::Function(overloads) = self.member_in(layers, wanted).ty {
                 return routed(&overloads, &route);
             }
@@ -124,10 +114,13 @@ impl<'w> Evaluator<'w> {
             let built = self.built_by(callable.decl);
             return self.substitute(&built, &callable.subst);
         }
-        match callable.signature() {
-            Some(signature) => self.in_callable(callable, signature.result),
-            None => Ty::Unknown,
-        }
+        self.result(callable)
+    }
+
+    /// The result in a function's signature.
+    pub fn result(&mut self, function: &Callable<'w>) -> Ty<'w> {
+        let result = function.signature().map_or(ExprId::UNKNOWN, |it| it.result);
+        self.in_callable(function, result)
     }
 
     /// The enum that a variant is a case of.

@@ -8,7 +8,7 @@ use rkg_graph::{Argument, DeclKind, Expr, ExprId, Passing, Space};
 use crate::FileRef;
 use crate::evaluate::Evaluator;
 use crate::members::Wanted;
-use crate::overloads::pairing_work;
+use crate::pairing::pairing_work;
 use crate::ty::{Callable, Subst, Ty};
 use crate::world::DeclRef;
 
@@ -72,6 +72,14 @@ impl<'w> Call<'w> {
                 })
             }
             _ => None,
+        }
+    }
+
+    /// The callee without its type arguments.
+    pub fn bare_callee(&self) -> ExprId {
+        match self.file.facts()[self.callee] {
+            Expr::Apply { generic, .. } => generic,
+            _ => self.callee,
         }
     }
 

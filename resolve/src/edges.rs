@@ -10,7 +10,7 @@ use crate::evaluate::Evaluator;
 use crate::fixtures::is_fixture;
 use crate::flaws::{argument_flaw, naming_flaw};
 use crate::memo::ENTRIES_PER_STEP;
-use crate::overloads::pairing_work;
+use crate::pairing::pairing_work;
 use crate::ty::{Origin, Ty, Value};
 use crate::world::DeclRef;
 
@@ -34,17 +34,9 @@ impl Outcome {
             Outcome::Unknown => (Certainty::Unknown, Vec::new()),
         };
         let edge = |target| Edge {
-            line: site.line,
-            column: site.column,
-            kind,
-            from: site.from,
-            name: site.name,
             certainty,
             target,
-            arguments: None,
-            is_exact: false,
-            flaw: None,
-            rule: None,
+            ..Edge::new(kind, site.from, site.name, (site.line, site.column))
         };
         if targets.is_empty() {
             return vec![edge(None)];
@@ -80,7 +72,9 @@ impl<'w> Evaluator<'w> {
                 SiteKind::Decorator => self.named_by(site.expr).edges(site, EdgeKind::DecoratedBy),
                 SiteKind::Import => self.import_edges(site),
                 SiteKind::Fixture => self.fixture_edges(site),
-                SiteKind::PartOf => self.part_edges(site),
+                SiteKind::PartOf => self
+                    .named_by(site.expr)
+                    .edges_within(site, EdgeKind::PartOf),
                 SiteKind::Fulfils => self
                     .named_by(site.expr)
                     .edges_within(site, EdgeKind::Overrides),
@@ -127,11 +121,6 @@ impl<'w> Evaluator<'w> {
         let fixtures = value.decls().iter().filter(|decl| is_fixture(**decl));
         let targets = fixtures.filter_map(|decl| decl.target()).collect();
         Outcome::Heuristic(targets).edges_within(site, EdgeKind::UsesFixture)
-    }
-
-    fn part_edges(&mut self, site: &Site) -> Vec<Edge> {
-        let main = self.named_by(site.expr);
-        main.edges_within(site, EdgeKind::PartOf)
     }
 
     fn import_edges(&mut self, site: &Site) -> Vec<Edge> {
@@ -359,9 +348,8 @@ fn skips_overrides(call: Call<'_>, selection: &Selection<'_>) -> bool {
 fn names_a_member(call: Call<'_>) -> bool {
     let facts = call.file.facts();
     let callee = match facts[call.callee] {
-        Expr::Apply { generic, .. } => generic,
         Expr::Implementation { member, .. } => member,
-        _ => call.callee,
+        _ => call.bare_callee(),
     };
     match facts[callee] {
         Expr::Member { space, .. } => space != Space::ANY,

@@ -215,14 +215,11 @@ impl<'w> Evaluator<'w> {
     }
 
     fn first_known(&mut self, file: FileRef<'w>, choices: &[ExprId]) -> Value<'w> {
-        let root = self.semantics().root_type;
         let mut value = Value::MISSING;
         for choice in choices {
             value = self.value(file, *choice);
             let is_known = match value.ty {
-                Ty::Instance(decl, _) => {
-                    !(decl.file.is_prelude() && Some(decl.get().name.as_str()) == root)
-                }
+                Ty::Instance(..) => !self.is_root(&value.ty),
                 Ty::Var(decl) => decl.get().kind != DeclKind::TypeParameter,
                 Ty::Function(_) | Ty::Tuple(_) | Ty::Type(_) => true,
                 _ => false,

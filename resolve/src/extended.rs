@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::FileRef;
 use crate::evaluate::Evaluator;
-use crate::generics::Inference;
+use crate::inference::Inference;
 use crate::lineage::{Layer, Lineage, could_be_same};
 use crate::ty::{Subst, Ty};
 use crate::world::DeclRef;

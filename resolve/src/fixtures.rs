@@ -54,7 +54,7 @@ impl<'w> Evaluator<'w> {
 
     fn fixture_places(&mut self, from: ScopeRef<'w>) -> Vec<ScopeRef<'w>> {
         let mut places = Vec::new();
-        for scope in std::iter::successors(Some(from), |scope| scope.parent()) {
+        for scope in from.outwards() {
             self.add_place(scope, &mut places);
             if let Some(class) = scope.get().owner {
                 let lineage = self.lineage(&Ty::Var(scope.file.decl(class)));

@@ -6,7 +6,7 @@
 use rkg_graph::{Flaw, Passing};
 
 use crate::calls::{Call, Selection};
-use crate::overloads::pair_arguments;
+use crate::pairing::pair_arguments;
 use crate::ty::{Callable, Origin, Value};
 
 pub(crate) fn naming_flaw(value: &Value<'_>) -> Option<Flaw> {

@@ -376,17 +376,10 @@ fn written_name(facts: &FileFacts, mut ty: ExprId) -> Option<Name> {
 
 fn edge(from: DeclRef<'_>, kind: EdgeKind, to: DeclRef<'_>, certainty: Certainty) -> Option<Edge> {
     let target = to.target();
+    let at = (from.symbol()?.locations[0].name_line, 0);
     Some(Edge {
-        line: from.symbol()?.locations[0].name_line,
-        column: 0,
-        kind,
-        from: from.get().symbol?,
-        name: to.get().name,
         certainty: target.map_or(Certainty::External, |_| certainty),
         target,
-        arguments: None,
-        is_exact: false,
-        flaw: None,
-        rule: None,
+        ..Edge::new(kind, from.get().symbol?, to.get().name, at)
     })
 }

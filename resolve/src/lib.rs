@@ -1,9 +1,10 @@
 //! One resolver for every language: facts to edges.
 //!
-//! The [`Resolver`] gives each site of a file its declaration by evaluating the site's expression
-//! on demand: through scopes and imports (`names`), members and supertypes (`members`, `lineage`),
-//! calls and overloads (`calls`, `overloads`, `nominal`, `results`) and generics (`generics`). It
-//! never asks which language a file is in. What differs between languages comes through [`Rules`].
+//! [`resolve`] gives each site of a file its declaration by evaluating the site's expression on
+//! demand: through scopes and imports (`names`), members and supertypes (`members`, `lineage`),
+//! calls and overloads (`calls`, `pairing`, `overloads`, `nominal`, `results`) and type arguments
+//! (`generics`, `inference`). It never asks which language a file is in. What differs between
+//! languages comes through [`Rules`].
 //!
 //! Each file is resolved with a memo of its own. So a file's edges depend on the world alone, not
 //! on which files went before it, and the keys that it read are exactly what they depend on.
@@ -20,6 +21,7 @@ mod flaws;
 mod generics;
 mod implementations;
 mod implicit;
+mod inference;
 mod interface;
 mod lineage;
 mod members;
@@ -29,6 +31,7 @@ mod narrow;
 mod nominal;
 mod overloads;
 mod overrides;
+mod pairing;
 mod parts;
 mod prototypes;
 mod qualifiers;
@@ -44,13 +47,8 @@ use rkg_graph::{DeclKind, Derived, Edge, Key, Wire};
 pub use derive::{Deriver, NewEdge, NewSymbol, Position, Record, Taker, Trails};
 pub use interface::interface_hash;
 pub use nominal::{COPY, Hiding, Nominal, READ_ONLY, REFERENCE, Ranking, TEMPORARY, markers};
-pub use rules::{Located, Module, Rules, Semantics};
+pub use rules::{Events, Located, Module, Rules, Semantics};
 pub use world::{FileRef, Inclusions, PRELUDE_ROOT, Reader, ScopeRef, SourceFile, World};
-
-/// Resolves the files of one world, in any order and from any number of threads.
-pub struct Resolver<'w> {
-    world: &'w dyn World,
-}
 
 /// What one file resolves to.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -64,29 +62,24 @@ pub struct Resolution {
     pub reads: Vec<Key>,
 }
 
-impl<'w> Resolver<'w> {
-    pub fn new(world: &'w dyn World) -> Resolver<'w> {
-        Resolver { world }
-    }
-
-    /// `derive` runs the rules about frameworks, once the file's own edges are known.
-    pub fn resolve(
-        &self,
-        file: &'w SourceFile,
-        derive: impl FnOnce(&mut Deriver<'w>),
-    ) -> Resolution {
-        let mut evaluator = evaluate::Evaluator::new(self.world, FileRef(file));
-        let mut edges = evaluator.site_edges();
-        edges.extend(evaluator.override_edges());
-        edges.extend(evaluator.implicit_edges());
-        evaluator.lead_to_main_places(&mut edges);
-        edges.sort_unstable();
-        edges.dedup();
-        let wires = evaluator.wires(&edges);
-        let mut deriver = Deriver::new(evaluator, edges);
-        derive(&mut deriver);
-        deriver.finish(wires)
-    }
+/// The files of a world may be resolved in any order, and from any number of threads. `derive`
+/// runs the rules about frameworks, once the file's own edges are known.
+pub fn resolve<'w>(
+    world: &'w dyn World,
+    file: &'w SourceFile,
+    derive: impl FnOnce(&mut Deriver<'w>),
+) -> Resolution {
+    let mut evaluator = evaluate::Evaluator::new(world, FileRef(file));
+    let mut edges = evaluator.site_edges();
+    edges.extend(evaluator.override_edges());
+    edges.extend(evaluator.implicit_edges());
+    evaluator.lead_to_main_places(&mut edges);
+    edges.sort_unstable();
+    edges.dedup();
+    let wires = evaluator.wires(&edges);
+    let mut deriver = Deriver::new(evaluator, edges);
+    derive(&mut deriver);
+    deriver.finish(wires)
 }
 
 /// The keys that `file` is a provider of, sorted. A key changes when its set of providers does.

@@ -24,6 +24,18 @@ pub(crate) struct Wanted<'a, 'w> {
     pub on_type: bool,
 }
 
+impl<'a, 'w> Wanted<'a, 'w> {
+    /// A function of an instance.
+    pub fn method(receiver: &'a Ty<'w>, name: Name) -> Wanted<'a, 'w> {
+        Wanted {
+            receiver,
+            name,
+            space: Space::FUNCTION,
+            on_type: false,
+        }
+    }
+}
+
 impl<'w> Evaluator<'w> {
     pub fn member(&mut self, of: &Ty<'w>, name: Name, space: Space) -> Value<'w> {
         let (receiver, on_type) = match of {
@@ -362,7 +374,14 @@ pub(crate) fn keep_matching_side(value: &mut Value<'_>, on_type: bool) {
     }
     value.origin = Origin::Decls(decls.iter().copied().filter(matches).collect());
     if let Ty::Function(overloads) = &value.ty {
-        let kept = overloads.iter().filter(|one| matches(&one.decl));
-        value.ty = Ty::Function(kept.cloned().collect());
+        // Fields may hold a function that is on neither side.
+        let kept: Rc<[_]> = overloads
+            .iter()
+            .filter(|one| matches(&one.decl))
+            .cloned()
+            .collect();
+        if !kept.is_empty() {
+            value.ty = Ty::Function(kept);
+        }
     }
 }

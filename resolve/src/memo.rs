@@ -116,13 +116,18 @@ impl Guard {
     }
 }
 
+/// Runs one level of a recursion, on a new piece of stack if this one is nearly used up.
+pub(crate) fn with_stack<T>(run: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 2 << 20, run)
+}
+
 impl<'w> Evaluator<'w> {
     /// Runs one level of a recursion, unless a limit has been reached.
     pub(crate) fn guarded<V>(&mut self, run: impl FnOnce(&mut Self) -> V) -> Option<V> {
         if !self.guard.enter() {
             return None;
         }
-        let answer = stacker::maybe_grow(128 << 10, 2 << 20, || run(self));
+        let answer = with_stack(|| run(self));
         self.guard.leave();
         Some(answer)
     }

@@ -4,7 +4,7 @@ use rkg_graph::{DeclKind, ExprId, Name, Space};
 
 use crate::FileRef;
 use crate::evaluate::Evaluator;
-use crate::generics::Inference;
+use crate::inference::Inference;
 use crate::ty::{Ty, Value};
 
 impl<'w> Evaluator<'w> {

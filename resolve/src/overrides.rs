@@ -27,21 +27,12 @@ impl<'w> Evaluator<'w> {
             if self.guard.was_cut_short() {
                 continue;
             }
-            for target in targets {
-                edges.push(Edge {
-                    line: symbol.locations[0].name_line,
-                    column: 0,
-                    kind: EdgeKind::Overrides,
-                    from,
-                    name: symbol.name,
-                    certainty: target.map_or(Certainty::External, |_| Certainty::Resolved),
-                    target,
-                    arguments: None,
-                    is_exact: false,
-                    flaw: None,
-                    rule: None,
-                });
-            }
+            let at = (symbol.locations[0].name_line, 0);
+            edges.extend(targets.into_iter().map(|target| Edge {
+                certainty: target.map_or(Certainty::External, |_| Certainty::Resolved),
+                target,
+                ..Edge::new(EdgeKind::Overrides, from, symbol.name, at)
+            }));
         }
         edges
     }

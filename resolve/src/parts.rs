@@ -10,7 +10,7 @@ use rkg_graph::{DeclKind, Name, Space};
 
 use crate::evaluate::Evaluator;
 use crate::names::Access;
-use crate::ty::{Origin, Ty, Value};
+use crate::ty::{Ty, Value};
 use crate::world::DeclRef;
 
 impl<'w> Evaluator<'w> {
@@ -106,8 +106,7 @@ impl<'w> Evaluator<'w> {
                 kept.push(method);
             }
         }
-        member.origin = Origin::Decls(kept.iter().map(|one| one.decl).collect());
-        member.ty = Ty::Function(kept.into());
+        *member = Value::functions(kept);
     }
 }
 

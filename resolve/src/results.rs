@@ -4,8 +4,8 @@ use rkg_graph::{Expr, ExprId, Name, Space};
 
 use crate::calls::{Call, Callee};
 use crate::evaluate::Evaluator;
-use crate::generics::Inference;
-use crate::overloads::pair_arguments;
+use crate::inference::Inference;
+use crate::pairing::pair_arguments;
 use crate::ty::{Foreign, Subst, Ty};
 use crate::world::DeclRef;
 use crate::{FileRef, Ranking};

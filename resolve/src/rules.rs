@@ -133,6 +133,8 @@ impl<'w> Module<'w> {
 pub struct Semantics {
     /// The members that calling a type runs, the preferred one first.
     pub constructors: &'static [&'static str],
+    /// The names under which a constructor calls another, to go on building the same instance.
+    pub delegations: &'static [&'static str],
     /// The member that calling an instance runs.
     pub call_member: Option<&'static str>,
     /// The member that gives its type to all those that a value does not declare.
@@ -176,6 +178,7 @@ pub struct Semantics {
     pub prototypes: bool,
     /// The name of the file that says under which name the code around it is published.
     pub manifest: Option<&'static str>,
+    pub events: Events,
     /// Present where overloads are inherited, and chosen by the declared types of the arguments.
     pub nominal: Option<Nominal>,
 }
@@ -184,6 +187,7 @@ impl Semantics {
     /// A language with none of these features, for others to be written as changes to.
     pub const PLAIN: Semantics = Semantics {
         constructors: &[],
+        delegations: &[],
         call_member: None,
         any_member: None,
         deref_member: None,
@@ -204,6 +208,18 @@ impl Semantics {
         partial_types: false,
         prototypes: false,
         manifest: None,
+        events: Events {
+            listens: &[],
+            emits: &[],
+        },
         nominal: None,
     };
+}
+
+/// The methods of an emitter, in any case. Each takes the event first.
+#[derive(Debug, Clone, Copy)]
+pub struct Events {
+    /// These take a listener last.
+    pub listens: &'static [&'static str],
+    pub emits: &'static [&'static str],
 }

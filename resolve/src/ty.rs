@@ -25,7 +25,7 @@ pub(crate) enum Ty<'w> {
     /// A type used as a value. It holds the type of its instances.
     Type(Rc<Ty<'w>>),
     Instance(DeclRef<'w>, Subst<'w>),
-    /// A function with its overloads.
+    /// A function with its overloads. There is at least one.
     Function(Rc<[Callable<'w>]>),
     /// A type parameter or, where the declaration is a type, the receiver inside that type.
     Var(DeclRef<'w>),

@@ -5,7 +5,7 @@ use rkg_graph::{DeclKind, Expr, ExprId, Name, SymbolId};
 
 use crate::calls::{Call, Route, Selection};
 use crate::evaluate::Evaluator;
-use crate::overloads::pair_arguments;
+use crate::pairing::pair_arguments;
 use crate::ty::Ty;
 
 impl<'w> Evaluator<'w> {

@@ -39,6 +39,7 @@ const SEMANTICS: Semantics = Semantics {
         explicit_virtuals: true,
         ..Nominal::PLAIN
     }),
+    events: crate::events::EMITTER,
     ..Semantics::PLAIN
 };
 

@@ -38,6 +38,8 @@ const SEMANTICS: Semantics = Semantics {
         hiding: Hiding::ByFit,
         ..Nominal::PLAIN
     }),
+    delegations: &["this", "base"],
+    events: crate::events::EMITTER,
     ..Semantics::PLAIN
 };
 

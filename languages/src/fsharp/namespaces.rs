@@ -32,6 +32,7 @@ const SEMANTICS: Semantics = Semantics {
         tupled_arguments: true,
         ..Nominal::PLAIN
     }),
+    events: crate::events::EMITTER,
     ..Semantics::PLAIN
 };
 

@@ -18,6 +18,7 @@ const SEMANTICS: Semantics = Semantics {
     implicit_interfaces: true,
     prelude_has_all_generics: true,
     manifest: Some("go.mod"),
+    events: crate::events::EMITTER,
     ..Semantics::PLAIN
 };
 

@@ -26,6 +26,8 @@ pub(crate) const SEMANTICS: Semantics = Semantics {
         ranking: Ranking::Erased,
         ..Nominal::PLAIN
     }),
+    delegations: &["this", "super"],
+    events: crate::events::EMITTER,
     ..Semantics::PLAIN
 };
 

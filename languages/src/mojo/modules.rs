@@ -35,6 +35,7 @@ const SEMANTICS: Semantics = Semantics {
     // Each release has other built-in names.
     open_globals: true,
     nominal: Some(NOMINAL),
+    events: crate::events::EMITTER,
     ..Semantics::PLAIN
 };
 

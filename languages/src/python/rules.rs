@@ -18,6 +18,7 @@ const SEMANTICS: Semantics = Semantics {
     tuple_type: Some("tuple"),
     dynamic_members: true,
     manifest: Some("pyproject.toml"),
+    events: crate::events::EMITTER,
     ..Semantics::PLAIN
 };
 

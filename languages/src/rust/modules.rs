@@ -20,6 +20,7 @@ const SEMANTICS: Semantics = Semantics {
     lends_members: true,
     factories: &["new", "default", "from", "with_capacity"],
     manifest: Some("Cargo.toml"),
+    events: crate::events::EMITTER,
     ..Semantics::PLAIN
 };
 

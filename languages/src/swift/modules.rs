@@ -33,6 +33,7 @@ const SEMANTICS: Semantics = Semantics {
         conformance: true,
         ..Nominal::PLAIN
     }),
+    events: crate::events::EMITTER,
     ..Semantics::PLAIN
 };
 

@@ -25,6 +25,8 @@ const SEMANTICS: Semantics = Semantics {
     dynamic_members: true,
     open_globals: true,
     manifest: Some("package.json"),
+    delegations: &["this", "super"],
+    events: crate::events::EMITTER,
     ..Semantics::PLAIN
 };
 

@@ -231,7 +231,12 @@ impl<'w> Deriver<'w> {
     }
 }
 
-fn between<T>(sorted: &[T], first: Position, last: Position, at: fn(&T) -> Position) -> &[T] {
+pub(crate) fn between<T>(
+    sorted: &[T],
+    first: Position,
+    last: Position,
+    at: fn(&T) -> Position,
+) -> &[T] {
     let rest = &sorted[sorted.partition_point(|item| at(item) < first)..];
     &rest[..rest.partition_point(|item| at(item) <= last)]
 }

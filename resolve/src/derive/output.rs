@@ -107,17 +107,9 @@ impl Deriver<'_> {
         let symbol = self.symbol(place);
         let (line, name) = (symbol.locations[0].name_line, symbol.name);
         self.added.push(Edge {
-            line,
-            column: 0,
-            kind: EdgeKind::PartOf,
-            from: place,
-            name,
             certainty: Certainty::Resolved,
             target: Some(main),
-            arguments: None,
-            is_exact: false,
-            flaw: None,
-            rule: None,
+            ..Edge::new(EdgeKind::PartOf, place, name, (line, 0))
         });
     }
 
@@ -128,18 +120,13 @@ impl Deriver<'_> {
     }
 
     pub fn add_edge(&mut self, new: NewEdge<'_>) {
+        let name = Name::from(&on_one_line(new.name));
         self.added.push(Edge {
-            line: new.at.0,
-            column: new.at.1,
-            kind: new.kind,
-            from: new.from,
-            name: Name::from(&on_one_line(new.name)),
             certainty: Certainty::Heuristic,
             target: new.target,
-            arguments: None,
             is_exact: true,
-            flaw: None,
             rule: Some(new.rule),
+            ..Edge::new(new.kind, new.from, name, new.at)
         });
     }
 

@@ -4,7 +4,7 @@ use rkg_graph::{DeclKind, ExprId, Name, Space, SymbolId, Variadic};
 
 use super::Deriver;
 use crate::calls::Call;
-use crate::overloads::{pair_arguments, pairing_work};
+use crate::pairing::{pair_arguments, pairing_work};
 
 /// What takes an argument.
 #[derive(Debug, Clone, Copy)]

@@ -5,7 +5,7 @@ use crate::evaluate::Evaluator;
 use crate::ty::Ty;
 
 impl<'w> Evaluator<'w> {
-    pub(super) fn is_root(&self, ty: &Ty<'w>) -> bool {
+    pub fn is_root(&self, ty: &Ty<'w>) -> bool {
         is_builtin(ty, self.semantics().root_type)
     }
 

@@ -6,7 +6,7 @@ use super::read_only::unmarked;
 use super::{Fit, Ranking};
 use crate::calls::Callee;
 use crate::evaluate::Evaluator;
-use crate::overloads::{Pairing, pair_arguments};
+use crate::pairing::{Pairing, pair_arguments};
 use crate::ty::{Callable, Ty};
 
 /// The ways of applying an overload. One that applies in an earlier way always wins.

@@ -11,7 +11,8 @@ use super::inherited::is_private;
 use super::{Hiding, Ranking};
 use crate::calls::{Call, Callee, Route, Selection};
 use crate::evaluate::Evaluator;
-use crate::overloads::{pair_arguments, prefer};
+use crate::overloads::prefer;
+use crate::pairing::pair_arguments;
 use crate::ty::{Callable, Ty};
 
 impl<'w> Evaluator<'w> {

@@ -14,7 +14,7 @@ use super::markers::CONDITIONS;
 use crate::evaluate::Evaluator;
 use crate::lineage::Layer;
 use crate::members::Wanted;
-use crate::ty::{Callable, Origin, Ty, Value};
+use crate::ty::{Callable, Ty, Value};
 use crate::world::DeclRef;
 
 /// What a layer's members are to the value that has them.
@@ -205,10 +205,7 @@ impl<'w> Evaluator<'w> {
                 kept.push((found, method));
             }
         }
-        Value {
-            origin: Origin::Decls(kept.iter().map(|(found, _)| found.member).collect()),
-            ty: Ty::Function(kept.into_iter().map(|(_, method)| method).collect()),
-        }
+        Value::functions(kept.into_iter().map(|(_, method)| method).collect())
     }
 }
 

@@ -5,7 +5,7 @@ use rkg_graph::{Expr, Name, Space};
 use super::Fit;
 use crate::calls::{Call, Callee, Route};
 use crate::evaluate::Evaluator;
-use crate::overloads::pair_arguments;
+use crate::pairing::pair_arguments;
 use crate::ty::Ty;
 
 impl<'w> Evaluator<'w> {

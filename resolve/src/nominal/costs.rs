@@ -11,7 +11,8 @@ use super::Fit;
 use super::markers::PARAMETERS;
 use crate::calls::{Call, Callee, Route, Selection};
 use crate::evaluate::Evaluator;
-use crate::overloads::pair_arguments;
+use crate::overloads::prefer;
+use crate::pairing::pair_arguments;
 use crate::ty::{Callable, Foreign, Ty};
 use crate::world::DeclRef;
 
@@ -74,8 +75,8 @@ impl<'w> Evaluator<'w> {
         let pairs = |one: &Callee<'w>| pair_arguments(&one.callable, call.arguments).complete;
         if overloads.iter().any(pairs) {
             overloads.retain(pairs);
-        } else if !overloads.iter().all(is_library) {
-            overloads.retain(|one| !is_library(one));
+        } else {
+            prefer(&mut overloads, |one| !is_library(one));
         }
         if overloads.len() > 1 && self.guard.may_scan(overloads.len().pow(2)) {
             let contenders = overloads.iter().filter_map(|it| self.contender(it, call));

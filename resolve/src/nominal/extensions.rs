@@ -8,12 +8,12 @@ use std::rc::Rc;
 use rkg_graph::{DeclKind, Name, Space};
 
 use super::markers::COMPANION;
-use super::tiers::{Tiers, functions_value};
+use super::tiers::Tiers;
 use super::{Fit, Ranking};
 use crate::ScopeRef;
 use crate::calls::{Callee, Route};
 use crate::evaluate::Evaluator;
-use crate::generics::Inference;
+use crate::inference::Inference;
 use crate::names::Access;
 use crate::ty::{Callable, Foreign, Origin, Subst, Ty, Value};
 use crate::world::DeclRef;
@@ -181,7 +181,7 @@ impl<'w> Evaluator<'w> {
             }
         }
         let is_function = matches!(tier.ty, Ty::Function(_)) && space.meets(Space::FUNCTION);
-        is_function.then(|| functions_value(functions))
+        is_function.then(|| Value::functions(functions))
     }
 
     fn seeks_callable_data(&self, space: Space) -> bool {
@@ -261,7 +261,7 @@ impl<'w> Evaluator<'w> {
                 }
             }
             if !functions.is_empty() {
-                found.push(functions_value(functions));
+                found.push(Value::functions(functions));
             } else if space.meets(Space::DATA)
                 && let Some(property) = self.extension_property(tier.decls(), receiver)
             {

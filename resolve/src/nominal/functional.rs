@@ -1,6 +1,6 @@
 //! Functional interfaces: those with one abstract method, which a lambda can implement.
 
-use rkg_graph::{DeclKind, Expr, Space};
+use rkg_graph::{DeclKind, Expr};
 
 use super::{Fit, Ranking};
 use crate::calls::{Call, Callee, Route};
@@ -33,12 +33,7 @@ impl<'w> Evaluator<'w> {
 
         let mut found = None;
         for name in names {
-            let wanted = Wanted {
-                receiver: ty,
-                name,
-                space: Space::FUNCTION,
-                on_type: false,
-            };
+            let wanted = Wanted::method(ty, name);
             // To declare again what every instance has leaves nothing to implement.
             if !self.root_method(wanted).exists()
                 && let Ty::Function(overloads) = self.nominal_member(&lineage.layers, wanted).ty

@@ -6,7 +6,7 @@ use super::{Hiding, Ranking};
 use crate::evaluate::Evaluator;
 use crate::lineage::{Layer, Lineage, could_be_same};
 use crate::members::{Wanted, keep_matching_side};
-use crate::ty::{Callable, Origin, Subst, Ty, Value};
+use crate::ty::{Callable, Subst, Ty, Value};
 use crate::world::DeclRef;
 
 impl<'w> Evaluator<'w> {
@@ -56,10 +56,7 @@ impl<'w> Evaluator<'w> {
             let beyond = layers.iter().map(|layer| layer.distance + 1).max();
             self.add_unless_hidden(&mut methods, universal.iter(), beyond.unwrap_or_default());
         }
-        Value {
-            origin: Origin::Decls(methods.iter().map(|method| method.decl).collect()),
-            ty: Ty::Function(methods.into()),
-        }
+        Value::functions(methods)
     }
 
     /// Whether a library may give the type members that no prelude lists.
@@ -139,12 +136,7 @@ impl<'w> Evaluator<'w> {
         if decl.kind != DeclKind::Function || decl.is_static || !is_inherited(method) {
             return None;
         }
-        let wanted = Wanted {
-            receiver: base,
-            name: decl.name,
-            space: Space::FUNCTION,
-            on_type: false,
-        };
+        let wanted = Wanted::method(base, decl.name);
         let lineage = self.lineage(base);
         let Ty::Function(overloads) = self.nominal_member(&lineage.layers, wanted).ty else {
             return None;
@@ -187,12 +179,13 @@ impl<'w> Evaluator<'w> {
         if self.ranking() == Ranking::Instantiated {
             return self.has_same_signature(one, other);
         }
-        self.ranking() == Ranking::Erased || {
-            let (mine, theirs) = (self.parameter_types(one), self.parameter_types(other));
-            mine.iter()
-                .zip(&theirs)
-                .all(|(one, other)| could_be_same(one, other))
-        }
+        self.ranking() == Ranking::Erased || self.could_take_the_same(one, other)
+    }
+
+    pub(super) fn could_take_the_same(&mut self, one: &Callable<'w>, other: &Callable<'w>) -> bool {
+        let (mine, theirs) = (self.parameter_types(one), self.parameter_types(other));
+        let mut pairs = mine.iter().zip(&theirs);
+        pairs.all(|(one, other)| could_be_same(one, other))
     }
 
     /// A variadic parameter is given as the array that it is.

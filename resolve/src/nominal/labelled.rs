@@ -9,7 +9,7 @@ use super::conformance::Standing;
 use crate::calls::{Call, Callee, Route, Selection};
 use crate::evaluate::Evaluator;
 use crate::members::Wanted;
-use crate::overloads::pair_arguments;
+use crate::pairing::pair_arguments;
 use crate::ty::{Callable, Subst, Ty};
 use crate::world::DeclRef;
 
@@ -122,12 +122,7 @@ impl<'w> Evaluator<'w> {
         });
         let mut found = Vec::new();
         for name in self.semantics().constructors {
-            let wanted = Wanted {
-                receiver: built,
-                name: Name::from(name),
-                space: Space::FUNCTION,
-                on_type: false,
-            };
+            let wanted = Wanted::method(built, Name::from(name));
             if let Ty::Function(overloads) = self.member_in(&layers, wanted).ty {
                 found.extend(overloads.iter().cloned());
             }

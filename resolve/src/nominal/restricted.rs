@@ -1,11 +1,11 @@
 //! Private and protected overloads, which a call from outside their type cannot mean.
 
-use rkg_graph::{DeclKind, Expr, ExprId};
+use rkg_graph::{DeclKind, Expr};
 
 use crate::ScopeRef;
 use crate::calls::{Call, Callee, Route};
 use crate::evaluate::Evaluator;
-use crate::world::{DeclRef, FileRef};
+use crate::world::DeclRef;
 
 impl<'w> Evaluator<'w> {
     /// Drops those that are out of the call's reach, unless all are.
@@ -16,7 +16,7 @@ impl<'w> Evaluator<'w> {
         if !overloads.iter().any(is_restricted) || overloads.iter().all(is_restricted) {
             return;
         }
-        let Some(from) = scope_of_member(call.file, call.callee) else {
+        let Some(from) = scope_of_member(call) else {
             return;
         };
         overloads.retain(|one| {
@@ -46,13 +46,9 @@ impl<'w> Evaluator<'w> {
 }
 
 /// Where a member is named after its receiver. A bare name is always within reach.
-fn scope_of_member(file: FileRef<'_>, callee: ExprId) -> Option<ScopeRef<'_>> {
-    let named = match file.facts()[callee] {
-        Expr::Apply { generic, .. } => generic,
-        _ => callee,
-    };
-    match file.facts()[named] {
-        Expr::Member { extended_in, .. } => extended_in.map(|scope| file.scope(scope)),
+fn scope_of_member(call: Call<'_>) -> Option<ScopeRef<'_>> {
+    match call.file.facts()[call.bare_callee()] {
+        Expr::Member { extended_in, .. } => extended_in.map(|scope| call.file.scope(scope)),
         _ => None,
     }
 }

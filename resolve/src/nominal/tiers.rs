@@ -2,15 +2,8 @@
 
 use rkg_graph::DeclKind;
 
-use crate::ty::{Callable, Origin, Ty, Value};
+use crate::ty::{Callable, Ty, Value};
 use crate::world::DeclRef;
-
-pub(super) fn functions_value(functions: Vec<Callable<'_>>) -> Value<'_> {
-    Value {
-        origin: Origin::Decls(functions.iter().map(|one| one.decl).collect()),
-        ty: Ty::Function(functions.into()),
-    }
-}
 
 /// What a name means, from the nearest meaning outwards.
 #[derive(Default)]
@@ -61,6 +54,6 @@ impl<'w> Tiers<'w> {
         let has_functions = !self.functions.is_empty();
         self.other
             .or(self.only_data)
-            .or_else(|| has_functions.then(|| functions_value(self.functions)))
+            .or_else(|| has_functions.then(|| Value::functions(self.functions)))
     }
 }

@@ -5,7 +5,7 @@ use rkg_graph::{Argument, ExprId};
 
 use crate::calls::{Call, Callee};
 use crate::evaluate::Evaluator;
-use crate::overloads::pair_arguments;
+use crate::pairing::pair_arguments;
 use crate::ty::{Callable, Ty};
 
 impl<'w> Evaluator<'w> {

@@ -5,7 +5,7 @@ use rkg_graph::{DeclKind, Expr, ExprId, SymbolId};
 use super::conformance::{Standing, callable, labels};
 use super::inherited::is_private;
 use crate::evaluate::Evaluator;
-use crate::lineage::{Layer, could_be_same};
+use crate::lineage::Layer;
 use crate::members::Wanted;
 use crate::ty::{Callable, Subst, Ty};
 use crate::world::DeclRef;
@@ -34,7 +34,8 @@ impl<'w> Evaluator<'w> {
             if is_above
                 && other.member.get().is_static == member.get().is_static
                 && !is_private(other.member)
-                && self.could_override(&mine, &theirs)
+                && labels(&mine).eq(labels(&theirs))
+                && self.could_take_the_same(&mine, &theirs)
             {
                 if other.standing == Standing::Concrete {
                     return vec![other.member.target()];
@@ -43,14 +44,6 @@ impl<'w> Evaluator<'w> {
             }
         }
         targets
-    }
-
-    fn could_override(&mut self, one: &Callable<'w>, other: &Callable<'w>) -> bool {
-        labels(one).eq(labels(other)) && {
-            let (mine, theirs) = (self.parameter_types(one), self.parameter_types(other));
-            let mut pairs = mine.iter().zip(&theirs);
-            pairs.all(|(one, other)| could_be_same(one, other))
-        }
     }
 
     /// An associated type that a concrete type does not name: the type of its witness to a

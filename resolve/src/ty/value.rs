@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rkg_graph::Name;
 
-use super::{MAX_TYPE_PARTS, Ty};
+use super::{Callable, MAX_TYPE_PARTS, Ty};
 use crate::world::DeclRef;
 
 /// What an expression evaluates to.
@@ -48,6 +48,14 @@ impl<'w> Value<'w> {
         Value {
             ty,
             origin: Origin::Decls(Rc::new([decl])),
+        }
+    }
+
+    /// Names each of the overloads.
+    pub fn functions(overloads: Vec<Callable<'w>>) -> Value<'w> {
+        Value {
+            origin: Origin::Decls(overloads.iter().map(|one| one.decl).collect()),
+            ty: Ty::Function(overloads.into()),
         }
     }
 

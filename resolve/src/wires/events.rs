@@ -1,19 +1,16 @@
-//! Events: `emitter.on("saved", listener)` and `emitter.emit("saved")`.
+//! Events: who listens and who emits, by the methods that a language's [`Events`](crate::Events) name.
 //!
-//! The emitter's class is usually a library's, so these words are all there is to go by. An
-//! emitter is known by the field or variable that holds it, and from inside by its class.
+//! An emitter is known by the field or variable that holds it, and from inside by its class.
 
 use rkg_graph::{Expr, ExprId, Name, Part, Terminal};
 
 use super::Tracer;
 use crate::calls::Call;
 
-const LISTENS: &[&str] = &["on", "once"];
-const EMITS: &[&str] = &["emit"];
-
 impl<'w> Tracer<'_, 'w> {
     pub(super) fn emitted(&mut self, call: Call<'w>) -> Option<Terminal> {
-        let (emitter, event) = self.event(call, EMITS)?;
+        let emits = self.evaluator.semantics().events.emits;
+        let (emitter, event) = self.event(call, emits)?;
         match self.file.facts()[emitter] {
             Expr::This(class) => {
                 Some(self.terminal(self.file.facts()[class].symbol?, Part::Event(event)))
@@ -25,7 +22,8 @@ impl<'w> Tracer<'_, 'w> {
     /// A listener hears the object that it was added to, whether that emits from outside or from
     /// a method of its own.
     pub(super) fn listened_for(&mut self, call: Call<'w>) -> Vec<Terminal> {
-        let Some((emitter, event)) = self.event(call, LISTENS) else {
+        let listens = self.evaluator.semantics().events.listens;
+        let Some((emitter, event)) = self.event(call, listens) else {
             return Vec::new();
         };
         let ty = self.evaluator.ty(self.file, emitter);

@@ -8,7 +8,7 @@ use rkg_graph::{
 use super::held::FunctionMember;
 use super::{Tracer, is_function};
 use crate::calls::Call;
-use crate::overloads::pair_arguments;
+use crate::pairing::pair_arguments;
 use crate::ty::Callable;
 use crate::world::DeclRef;
 

@@ -18,15 +18,14 @@ use rkg_graph::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::held::Held;
-use crate::FileRef;
 use crate::calls::{Call, Route};
+use crate::derive::between;
 use crate::evaluate::Evaluator;
-use crate::overloads::{pair_arguments, pairing_work};
+use crate::memo::with_stack;
+use crate::pairing::{pair_arguments, pairing_work};
 use crate::ty::{Ty, Value};
 use crate::world::DeclRef;
-
-/// A line and a column.
-type Position = (u32, u32);
+use crate::{FileRef, Position};
 
 struct Tracer<'a, 'w> {
     evaluator: &'a mut Evaluator<'w>,
@@ -157,8 +156,8 @@ impl<'w> Tracer<'_, 'w> {
             let key = self.first_key(call);
             let before = self.wires.len();
             self.join(given, parameter, key, passage);
-            // `super(...)` and `this(...)` go on building whichever class was called.
-            let is_delegation = matches!(edge.name.as_str(), "super" | "this");
+            let delegations = self.evaluator.semantics().delegations;
+            let is_delegation = delegations.contains(&edge.name.as_str());
             let builds = self.built_class(expr).filter(|_| !is_delegation);
             for wire in &mut self.wires[before..] {
                 wire.builds = builds;
@@ -309,11 +308,8 @@ impl<'w> Tracer<'_, 'w> {
     }
 
     fn only_edge(&self, at: Position, kind: EdgeKind) -> Option<Edge> {
-        let position = |edge: &Edge| (edge.line, edge.column);
-        let start = self.edges.partition_point(|edge| position(edge) < at);
-        let there = self.edges[start..].iter();
-        let there = there.take_while(|edge| position(edge) == at);
-        let mut found = there.filter(|edge| edge.kind == kind);
+        let there = between(self.edges, at, at, |edge| (edge.line, edge.column));
+        let mut found = there.iter().filter(|edge| edge.kind == kind);
         match (found.next(), found.next()) {
             (Some(edge), None) if edge.certainty == Certainty::Resolved => Some(*edge),
             _ => None,
@@ -344,7 +340,7 @@ impl<'w> Tracer<'_, 'w> {
         if !self.evaluator.guard.enter() {
             return Vec::new();
         }
-        let found = stacker::maybe_grow(128 << 10, 2 << 20, || run(self));
+        let found = with_stack(|| run(self));
         self.evaluator.guard.leave();
         found
     }

@@ -6,7 +6,7 @@ use super::fits::is_vague;
 use super::{Slot, is_written_function};
 use crate::calls::Call;
 use crate::evaluate::Evaluator;
-use crate::generics::Inference;
+use crate::inference::Inference;
 use crate::nominal::Fit;
 use crate::ty::{Callable, Subst, Ty};
 use crate::world::DeclRef;

@@ -241,12 +241,7 @@ impl<'w> Slot<'w> {
 
 /// What comes before the dot.
 fn written_receiver(call: Call<'_>) -> Option<ExprId> {
-    let facts = call.file.facts();
-    let callee = match facts[call.callee] {
-        Expr::Apply { generic, .. } => generic,
-        _ => call.callee,
-    };
-    match facts[callee] {
+    match call.file.facts()[call.bare_callee()] {
         Expr::Member { of, .. } => Some(of),
         _ => None,
     }

@@ -7,7 +7,7 @@ use super::fits::is_vague;
 use super::{Slot, is_written_function};
 use crate::calls::Call;
 use crate::evaluate::Evaluator;
-use crate::generics::Inference;
+use crate::inference::Inference;
 use crate::nominal::Fit;
 use crate::ty::{Callable, Ty};
 
@@ -165,11 +165,6 @@ impl<'w> Evaluator<'w> {
                 self.unify(&pattern, &result, inference);
             }
         }
-    }
-
-    pub(super) fn result(&mut self, function: &Callable<'w>) -> Ty<'w> {
-        let result = function.signature().map_or(ExprId::UNKNOWN, |it| it.result);
-        self.in_callable(function, result)
     }
 
     /// What the overloads that are left expect of one argument, if that can be told: they must
