@@ -1,6 +1,9 @@
 //! The schema and every SQL statement.
 //!
-//! Whatever is stored belongs to one file and is replaced with it. A file has a row, and a few
+//! There are four databases. [`Store`], [`TextIndex`] and [`HistoryCache`] are caches, and [`State`]
+//! holds what the user made.
+//!
+//! Whatever a store holds belongs to one file and is replaced with it. A file has a row, and a few
 //! packed *sections*: its text, symbols, facts and edges. *Postings* lead the other way, from a
 //! [`Lookup`] such as "calls this symbol" to the files that are worth unpacking.
 //!

@@ -1,4 +1,4 @@
-//! The graph's tables, and the statements that read and write them.
+//! The graph's tables and their statements, and how any of the caches is opened and sealed.
 
 use std::ops::RangeInclusive;
 use std::path::Path;

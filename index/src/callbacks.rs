@@ -4,16 +4,17 @@
 //! sends the file that calls it back to the resolver. A way that does not reach from a function
 //! all the way to a call makes no edge.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use anyhow::Result;
 use rkg_db::Lookup;
 use rkg_graph::{
-    Certainty, EdgeKind, Name, Part, Passage, SymbolId, SymbolKind, Terminal, Wire, Wiring,
+    Certainty, EdgeKind, Name, Part, Passage, Span, SymbolId, SymbolKind, Terminal, Wire, Wiring,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Link, Snapshot};
+use crate::{Link, Snapshot, Symbol};
 
 /// How many wires may lie between a function and what holds it.
 const MAX_STEPS: usize = 8;
@@ -70,8 +71,8 @@ struct Junction {
 struct Circuit<'a> {
     snapshot: &'a Snapshot,
     junctions: FxHashMap<Terminal, Rc<Junction>>,
-    /// The test that each line is in.
-    tests: FxHashMap<(Name, u32), Option<SymbolId>>,
+    /// The outermost tests of each file, in the order of their lines.
+    tests: FxHashMap<Name, Vec<(Span, SymbolId)>>,
     lineages: FxHashMap<SymbolId, Rc<FxHashSet<SymbolId>>>,
 }
 
@@ -195,15 +196,14 @@ impl<'a> Circuit<'a> {
     }
 
     fn test_around(&mut self, &(path, wire): &Placed) -> Result<Option<SymbolId>> {
-        if let Some(&known) = self.tests.get(&(path, wire.line)) {
-            return Ok(known);
-        }
-        let test = self.snapshot.symbols_in(&path)?.iter().find(|symbol| {
-            symbol.kind == SymbolKind::Test && symbol.location().span.contains(wire.line)
-        });
-        let test = test.map(|test| test.id);
-        self.tests.insert((path, wire.line), test);
-        Ok(test)
+        let tests = match self.tests.entry(path) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(outermost_tests(self.snapshot.symbols_in(&path)?)),
+        };
+        let next = tests.get(tests.partition_point(|(span, _)| span.end_line < wire.line));
+        Ok(next
+            .filter(|(span, _)| span.contains(wire.line))
+            .map(|&(_, id)| id))
     }
 
     /// The first wires of the ways that may lead to these holders.
@@ -234,15 +234,14 @@ impl<'a> Circuit<'a> {
 
         let mut junction = Junction::default();
         for stored in files {
-            let wires = self.snapshot.wires_in(stored)?.iter();
-            for &wire in wires.filter(|wire| !wire.is_of_a_channel()) {
-                if wire.to == terminal {
-                    junction.arriving.push((stored.file.path, wire));
-                }
-                if wire.from == terminal {
-                    junction.leaving.push((stored.file.path, wire));
-                }
-            }
+            let placed = |wire: Wire| (!wire.is_of_a_channel()).then_some((stored.file.path, wire));
+            let [arriving, leaving] = self.snapshot.wires_at(stored, terminal)?;
+            junction
+                .arriving
+                .extend(arriving.into_iter().filter_map(placed));
+            junction
+                .leaving
+                .extend(leaving.into_iter().filter_map(placed));
         }
         let calls = junction.leaving.iter().filter(|(_, wire)| is_call(wire));
         if terminal.part == Part::Contents && calls.count() > MAX_CALLS {
@@ -252,6 +251,14 @@ impl<'a> Circuit<'a> {
         self.junctions.insert(terminal, junction.clone());
         Ok(junction)
     }
+}
+
+fn outermost_tests(symbols: &[Symbol]) -> Vec<(Span, SymbolId)> {
+    let tests = symbols.iter().filter(|it| it.kind == SymbolKind::Test);
+    let mut tests: Vec<_> = tests.map(|it| (it.location().span, it.id)).collect();
+    tests.sort_by_key(|(span, _)| span.start_line);
+    tests.dedup_by(|(inner, _), (outer, _)| inner.end_line <= outer.end_line);
+    tests
 }
 
 fn is_call(wire: &Wire) -> bool {

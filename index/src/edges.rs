@@ -12,7 +12,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use anyhow::Result;
 use rayon::prelude::*;
 use rkg_db::{Lookup, StoredFile};
-use rkg_graph::{Certainty, EdgeKind, Language, Name, SymbolId, Wire};
+use rkg_graph::{Certainty, EdgeKind, Language, Name, SymbolId, Terminal, Wire};
 use rustc_hash::FxHashMap;
 
 use crate::positions::Positions;
@@ -29,6 +29,8 @@ pub(crate) struct FileLinks {
     by_source: Positions,
     by_target: Positions,
     by_name: Positions,
+    wires_by_start: Positions,
+    wires_by_end: Positions,
 }
 
 /// Which of a file's edges are worth testing.
@@ -231,6 +233,24 @@ impl Snapshot {
 
     pub(crate) fn wires_in(&self, stored: &StoredFile) -> Result<&[Wire]> {
         Ok(&self.unpacked(stored)?.wires)
+    }
+
+    /// The wires of a file that arrive at a terminal, and those that leave it.
+    pub(crate) fn wires_at(
+        &self,
+        stored: &StoredFile,
+        terminal: Terminal,
+    ) -> Result<[Vec<Wire>; 2]> {
+        let links = self.unpacked(stored)?;
+        let at = |positions: &Positions, end: fn(&Wire) -> Terminal| {
+            let name_of = |wire: &Wire| end(wire).symbol.qualified;
+            let near = positions.find(&links.wires, name_of, terminal.symbol.qualified);
+            near.filter(|wire| end(wire) == terminal).copied().collect()
+        };
+        Ok([
+            at(&links.wires_by_end, |wire| wire.to),
+            at(&links.wires_by_start, |wire| wire.from),
+        ])
     }
 
     pub(crate) fn stored_edges(&self, stored: &StoredFile) -> Result<&[Link]> {

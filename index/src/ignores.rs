@@ -94,7 +94,8 @@ fn read(path: &Path) -> Option<Arc<Gitignore>> {
     compile(&fs::read(path).ok()?)
 }
 
-fn compile(bytes: &[u8]) -> Option<Arc<Gitignore>> {
+/// `None` if the text has no pattern.
+pub fn compile(bytes: &[u8]) -> Option<Arc<Gitignore>> {
     // With "." as its root, the matcher takes paths as they are given.
     let mut builder = GitignoreBuilder::new(".");
     for line in decode(bytes).lines() {

@@ -12,11 +12,12 @@ use crate::ignores::Ignores;
 use crate::listing::Listing;
 use crate::storage::Storage;
 use crate::survey::{Survey, content_identity};
+use crate::update::Current;
 use crate::watch::{Listener, Watch};
 use crate::work_tree::DiskFile;
 use crate::{
-    Comparison, Counts, DatabaseStatus, OnProgress, Options, Phase, Revision, Skipped, Snapshot,
-    Update, commit, root, update, work_tree,
+    Comparison, OnProgress, Options, Phase, Revision, Snapshot, Update, commit, root, update,
+    work_tree,
 };
 
 /// With more changed files than this, an update is too close to a cold one to be made in passing.
@@ -28,13 +29,6 @@ pub struct Index {
     root: PathBuf,
     pub(crate) options: Options,
     watch: Option<Arc<Watch>>,
-}
-
-/// A store that matches the files of one revision.
-pub(crate) struct Current {
-    pub store: Store,
-    pub skipped: Vec<Skipped>,
-    pub update: Update,
 }
 
 /// What a commit is laid over. Any stored state gives the same view, and a near one gives it sooner.
@@ -83,7 +77,7 @@ impl Index {
             Some(_reading) => Store::open(&storage.database(), FINGERPRINT)?,
             None => None,
         };
-        let Some(mut store) = store else {
+        let Some(store) = store else {
             return Ok(None);
         };
         let listing = self.list(&storage)?;
@@ -91,12 +85,7 @@ impl Index {
         if survey.changed.len() + survey.removed.len() > MOST_CHANGES_IN_PASSING {
             return Ok(None);
         }
-        let overlay = update::stage(&mut store, survey, &|_| {})?;
-        let current = Current {
-            store,
-            skipped: overlay.skipped,
-            update: overlay.update,
-        };
+        let current = update::stage(store, survey, &|_| {})?;
         Ok(Some(Snapshot::new(current, storage, None)))
     }
 
@@ -111,14 +100,9 @@ impl Index {
     /// both are from the work tree.
     pub fn snapshot_from(&self, near: Snapshot, name: &str) -> Result<Snapshot> {
         let (id, listing) = commit::list(&self.root, name, &self.ignores())?;
-        let mut store = near.store;
+        let store = near.store;
         let survey = Survey::take(&listing, Some(&store));
-        let overlay = update::stage(&mut store, survey, &|_| {})?;
-        let current = Current {
-            store,
-            skipped: overlay.skipped,
-            update: overlay.update,
-        };
+        let current = update::stage(store, survey, &|_| {})?;
         Ok(Snapshot::new(current, near.storage, Some(id)))
     }
 
@@ -164,7 +148,7 @@ impl Index {
             Ground::Refreshed => None,
             Ground::AsStored => open(&storage, progress)?,
         };
-        let (mut store, cold) = match stored {
+        let (store, cold) = match stored {
             Some(store) => (store, false),
             None => {
                 let current = self.refresh(&storage, progress)?;
@@ -172,13 +156,8 @@ impl Index {
             }
         };
         let survey = Survey::take(&listing, Some(&store));
-        let mut overlay = update::stage(&mut store, survey, progress)?;
-        overlay.update.cold = cold;
-        let current = Current {
-            store,
-            skipped: overlay.skipped,
-            update: overlay.update,
-        };
+        let mut current = update::stage(store, survey, progress)?;
+        current.update.cold = cold;
         Ok(Snapshot::new(current, storage, id))
     }
 
@@ -211,7 +190,7 @@ impl Index {
     }
 
     /// The caller holds the writer's lock.
-    fn sweep_and_write(
+    pub(crate) fn sweep_and_write(
         &self,
         storage: &Storage,
         store: Option<Store>,
@@ -248,43 +227,6 @@ impl Index {
         Storage::choose(&self.root, self.options.cache.as_deref())
     }
 
-    /// Builds the index from nothing and gives a view of the work tree.
-    pub fn rebuild(&self, progress: &OnProgress<'_>) -> Result<Snapshot> {
-        let storage = self.storage()?;
-        storage.prepare()?;
-        let _writing = storage.lock_for_writing(progress)?;
-        let current = self.sweep_and_write(&storage, None, progress)?;
-        Ok(Snapshot::new(current, storage, None))
-    }
-
-    /// Deletes the stored index. Returns whether there was one.
-    pub fn reset(&self) -> Result<bool> {
-        let storage = self.storage()?;
-        let had_history = storage.delete_history()?;
-        if !storage.database().exists() {
-            return Ok(had_history);
-        }
-        let _writing = storage.lock_for_writing(&|_| {})?;
-        storage.delete_databases()?;
-        Ok(true)
-    }
-
-    /// The stored index as it is.
-    pub fn database_status(&self) -> Result<DatabaseStatus> {
-        let storage = self.storage()?;
-        let path = storage.database();
-        let mut counts = None;
-        if path.exists() {
-            let _reading = storage.lock_for_reading(&|_| {})?;
-            counts = Store::open(&path, FINGERPRINT)?.map(|store| count(&store));
-        }
-        Ok(DatabaseStatus {
-            path,
-            bytes: storage.bytes_on_disk(),
-            counts,
-        })
-    }
-
     /// Absolute, with symbolic links resolved.
     pub fn root(&self) -> &Path {
         &self.root
@@ -318,31 +260,11 @@ fn open(storage: &Storage, progress: &OnProgress<'_>) -> Result<Option<Store>> {
     Store::open(&storage.database(), FINGERPRINT)
 }
 
-fn write(
-    mut store: Store,
-    survey: Survey<'_, DiskFile>,
-    progress: &OnProgress<'_>,
-) -> Result<Current> {
-    let staged = update::stage(&mut store, survey, progress)?;
-    if staged.update != Update::default() {
+fn write(store: Store, survey: Survey<'_, DiskFile>, progress: &OnProgress<'_>) -> Result<Current> {
+    let mut current = update::stage(store, survey, progress)?;
+    if current.update != Update::default() {
         progress(Phase::Writing.uncounted());
     }
-    store.commit()?;
-    Ok(Current {
-        store,
-        skipped: staged.skipped,
-        update: staged.update,
-    })
-}
-
-fn count(store: &Store) -> Counts {
-    let files = store.files();
-    Counts {
-        files: files.len(),
-        symbols: files
-            .iter()
-            .map(|stored| stored.file.symbols as usize)
-            .sum(),
-        edges: files.iter().map(|stored| stored.edges as usize).sum(),
-    }
+    current.store.commit()?;
+    Ok(current)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Options {
     /// Lets the root be the home folder or the top of the file system, as `rkg init` asks.
     pub allow_any_root: bool,
@@ -32,12 +32,6 @@ impl Options {
 
     /// Takes nothing from the environment, so that a test never touches the real home folder.
     pub fn isolated() -> Options {
-        Options {
-            allow_any_root: false,
-            home: None,
-            cache: None,
-            data: None,
-            git_excludes: None,
-        }
+        Options::default()
     }
 }

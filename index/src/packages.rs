@@ -75,9 +75,8 @@ impl Snapshot {
     }
 
     fn package_manifests(&self) -> Result<Vec<&StoredFile>> {
-        let mut manifests = (self.store).holders(Lookup::Labels(LabelKind::Package).term())?;
-        manifests.sort_by_key(|stored| stored.file.path);
-        Ok(manifests)
+        self.store
+            .holders(Lookup::Labels(LabelKind::Package).term())
     }
 
     fn package_folders(&self) -> Result<&PackageFolders> {

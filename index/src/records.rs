@@ -181,7 +181,7 @@ pub struct CallCounts {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct DatabaseStatus {
     pub path: PathBuf,
-    /// On disk, with the write-ahead log and the search index.
+    /// On disk, with the write-ahead log and the caches of search and history.
     pub bytes: u64,
     /// `None` where there is no usable index: the next query builds one.
     pub counts: Option<Counts>,

@@ -9,8 +9,8 @@ use rkg_db::{Document, Fields, StoredFile, TextHit, TextIndex};
 use rkg_graph::{FileRole, SymbolFacts, SymbolKind};
 use rustc_hash::FxHashMap;
 
-use crate::snapshot::module_name;
 use crate::survey::version;
+use crate::symbols::module_name;
 use crate::{SearchHit, Snapshot, Symbol};
 
 const MAX_WORDS: usize = 100;

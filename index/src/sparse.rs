@@ -2,19 +2,20 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use git2::Repository;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 
 use crate::git_dir::GitDir;
-use crate::text::decode;
-use crate::{Index, commit};
+use crate::ignores::compile;
+use crate::{Index, repository};
 
 pub struct Sparse {
     root: PathBuf,
     /// These match what is checked out. Git's index says the same, but libgit2 cannot read a
     /// sparse one.
-    patterns: Gitignore,
+    patterns: Arc<Gitignore>,
 }
 
 impl Sparse {
@@ -24,13 +25,9 @@ impl Sparse {
         if !git.config().ok()?.get_bool("core.sparseCheckout").ok()? {
             return None;
         }
-        let mut builder = GitignoreBuilder::new(".");
-        for line in decode(&bytes).lines() {
-            let _ = builder.add_line(None, line);
-        }
         Some(Sparse {
             root: root.to_owned(),
-            patterns: builder.build().ok()?,
+            patterns: compile(&bytes).unwrap_or_else(|| Gitignore::empty().into()),
         })
     }
 
@@ -47,6 +44,6 @@ impl Sparse {
 impl Index {
     /// Whether the work tree holds only a part of its commit.
     pub fn is_sparse(&self) -> bool {
-        commit::open(self.root()).is_ok_and(|git| Sparse::of(&git, self.root()).is_some())
+        repository::open(self.root()).is_ok_and(|git| Sparse::of(&git, self.root()).is_some())
     }
 }

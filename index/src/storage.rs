@@ -199,12 +199,8 @@ fn obstacle(root: &Path) -> Option<&'static str> {
 /// A file that has gone counts as writable: SQLite's side files come and go.
 #[cfg(unix)]
 pub fn is_writable(path: &Path) -> bool {
-    let Ok(path) = std::ffi::CString::new(path.as_os_str().as_encoded_bytes()) else {
-        return false;
-    };
-    // SAFETY: `path` ends in a NUL and outlives the call, which only reads it.
-    let allowed = unsafe { libc::access(path.as_ptr(), libc::W_OK) } == 0;
-    allowed || io::Error::last_os_error().kind() == io::ErrorKind::NotFound
+    let access = rustix::fs::access(path, rustix::fs::Access::WRITE_OK);
+    matches!(access, Ok(()) | Err(rustix::io::Errno::NOENT))
 }
 
 /// Windows gives the read-only attribute of a folder another meaning.

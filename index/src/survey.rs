@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
 use crate::listing::{self, Listed, Listing, Origin};
 use crate::text::{Text, size_limit};
-use crate::{Skipped, commit};
+use crate::{Skipped, repository};
 
 /// How a listing differs from a store.
 pub struct Survey<'a, O> {
@@ -111,7 +111,7 @@ fn examine<'a, O: Origin>(listed: &'a Listed<O>, stored: Option<&StoredFile>) ->
         false => text.as_bytes(),
     };
     Finding::Changed(Changed {
-        git_blob: commit::blob_id(committed),
+        git_blob: repository::blob_id(committed),
         listed,
         refusal,
         text,

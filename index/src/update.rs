@@ -11,26 +11,28 @@ use rayon::prelude::*;
 use rkg_db::{FileId, Lookup, PackedContent, PackedEdges, Store, StoredFile, Term};
 use rkg_graph::{FileFacts, Key, Name, Problem};
 use rkg_languages::notebook;
-use rkg_resolve::{Resolution, Resolver, SourceFile};
+use rkg_resolve::{Resolution, SourceFile};
 use rustc_hash::FxHashMap;
 
 use crate::listing::Origin;
-use crate::snapshot::module_name;
 use crate::survey::{Changed, Survey};
+use crate::symbols::module_name;
 use crate::world::StoredWorld;
 use crate::{File, OnProgress, Phase, Progress, Skipped, Update};
 
-pub struct Staged {
-    pub update: Update,
+/// A store that matches the files of one revision.
+pub struct Current {
+    pub store: Store,
     pub skipped: Vec<Skipped>,
+    pub update: Update,
 }
 
 /// Stages on `store` all that follows from `survey`.
 pub fn stage<O: Origin>(
-    store: &mut Store,
+    mut store: Store,
     survey: Survey<'_, O>,
     progress: &OnProgress<'_>,
-) -> Result<Staged> {
+) -> Result<Current> {
     for (path, stamp) in survey.restamped {
         if let Some(id) = store.file(&path).map(|stored| stored.id) {
             store.stage_stamp(id, stamp);
@@ -42,9 +44,9 @@ pub fn stage<O: Origin>(
         ..Update::default()
     };
     if update != Update::default() {
-        let extracted = extract_all(store, survey.changed, progress)?;
-        let (sources, changed_terms) = stage_files(store, extracted, &survey.removed)?;
-        let resolved = resolve_all(store, sources, changed_terms, progress)?;
+        let extracted = extract_all(&store, survey.changed, progress)?;
+        let (sources, changed_terms) = stage_files(&mut store, extracted, &survey.removed)?;
+        let resolved = resolve_all(&store, sources, changed_terms, progress)?;
         update.resolved = resolved.len();
         let mut edges = Vec::new();
         for file in resolved {
@@ -53,7 +55,8 @@ pub fn stage<O: Origin>(
         }
         store.stage_edges(edges)?;
     }
-    Ok(Staged {
+    Ok(Current {
+        store,
         update,
         skipped: survey.skipped,
     })
@@ -194,13 +197,12 @@ fn resolve_all(
     }
 
     let world = StoredWorld::new(store, sources);
-    let resolver = Resolver::new(&world);
     let meter = Meter::start(Phase::Resolving, outdated.len(), progress);
     let resolved = outdated.into_par_iter().map(|stored| {
         let source = world.load(stored)?;
         let text = || world.text(stored);
         let (resolution, problem) = despite_panics(|with_rules| {
-            resolver.resolve(source, |deriver| {
+            rkg_resolve::resolve(&world, source, |deriver| {
                 if with_rules {
                     rkg_languages::derive(deriver, &text);
                 }

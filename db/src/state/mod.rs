@@ -6,17 +6,17 @@
 
 mod coverage;
 mod journal;
+mod marks;
 mod migrations;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior, params};
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 use crate::damage::{Damaged, describe, is_damage};
 pub use coverage::{LineCoverage, Measured, Measurement, Suite};
@@ -51,37 +51,6 @@ impl State {
 
     pub fn exists(&self) -> bool {
         self.path.exists()
-    }
-
-    /// For each change that is marked as reviewed, the fingerprint that it had then.
-    pub fn marks(&self) -> Result<BTreeMap<String, u64>> {
-        self.read(|connection| {
-            let mut statement = connection.prepare("SELECT change, fingerprint FROM marks")?;
-            let rows = statement.query_map([], |row| {
-                Ok((row.get(0)?, row.get::<_, i64>(1)?.cast_unsigned()))
-            })?;
-            Ok(rows.collect::<Result<_, _>>()?)
-        })
-    }
-
-    pub fn set_mark(&self, change: &str, fingerprint: u64) -> Result<()> {
-        self.write(|connection| {
-            connection.execute(
-                "REPLACE INTO marks (change, fingerprint, marked_at) VALUES (?, ?, unixepoch())",
-                params![change, fingerprint.cast_signed()],
-            )?;
-            Ok(())
-        })
-    }
-
-    pub fn clear_mark(&self, change: &str) -> Result<()> {
-        if !self.path.exists() {
-            return Ok(());
-        }
-        self.write(|connection| {
-            connection.execute("DELETE FROM marks WHERE change = ?", [change])?;
-            Ok(())
-        })
     }
 
     /// Puts a whole copy at `path`, unless there is nothing to copy or another process came first.

@@ -144,7 +144,7 @@ impl Snapshot {
         if symbol.kind.is_type() {
             // Rust's and Go's methods lie outside their type.
             let prefix = format!("{}.", symbol.id.qualified);
-            let in_file = self.symbols_in(&symbol.id.path)?.iter();
+            let in_file = self.symbols_starting_with(symbol.id)?.into_iter();
             let members = in_file.filter(|other| other.id.qualified.starts_with(&prefix));
             let places = members.flat_map(|member| &member.locations);
             let own = &symbol.locations;

@@ -9,7 +9,7 @@ use git2::{FileMode, Oid, Repository};
 
 use super::{Comparison, sweep};
 use crate::text::{Text, size_limit};
-use crate::{Index, Revision, commit};
+use crate::{Index, Revision, repository};
 
 /// Once this much text that is not code has been read, only small files of that kind still are.
 /// A folder of data that git does not ignore would otherwise be held whole.
@@ -83,12 +83,16 @@ impl Index {
         let tree = match &end.revision {
             Revision::Empty => return Ok(Versions::new()),
             Revision::WorkTree => return sweep::versions(git, self.root(), self.ignores(), base),
-            Revision::Staged => commit::staged_tree(git)?,
+            Revision::Staged => repository::staged_tree(git)?,
             Revision::Commit(id) => git.find_commit(id.parse()?)?.tree_id(),
         };
         in_tree(git, tree).map_err(|error| {
             let cause = error.message();
-            anyhow!("cannot read `{}`: {cause}; {}", end.name, commit::FETCH_ALL)
+            anyhow!(
+                "cannot read `{}`: {cause}; {}",
+                end.name,
+                repository::FETCH_ALL
+            )
         })
     }
 }

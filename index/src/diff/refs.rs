@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use git2::{ErrorCode, Oid, Repository};
 
-use crate::{Index, Revision, commit};
+use crate::{Index, Revision, repository};
 
 /// The usual names of a default branch, for a clone that does not record its own.
 const TRUNKS: [&str; 4] = ["main", "master", "trunk", "develop"];
@@ -91,7 +91,7 @@ impl Index {
             self.is_git(),
             "{root} is not a git work tree, so there is nothing to compare it with; run `git init`"
         );
-        commit::open_or_explain(self.root())
+        repository::open_or_explain(self.root())
     }
 }
 

@@ -12,8 +12,8 @@ use anyhow::Result;
 use git2::{FileMode, IndexEntry, IndexEntryExtendedFlag, IndexTime, ObjectType, Oid, Repository};
 
 use super::files::{Version, Versions};
-use crate::commit;
 use crate::ignores::{GIT_IGNORE, Ignores};
+use crate::repository;
 use crate::sparse::Sparse;
 use crate::storage::FOLDER;
 use crate::text::MAX_FILE_BYTES;
@@ -127,7 +127,7 @@ impl Sweep<'_> {
     fn version(&self, path: &[u8], file: &Path, metadata: &Metadata) -> Option<Version> {
         let tracked = self.tracked(path);
         let (id, mode) = if metadata.is_dir() {
-            let checked_out = commit::open(file).and_then(|git| git.refname_to_id("HEAD"));
+            let checked_out = repository::open(file).and_then(|git| git.refname_to_id("HEAD"));
             (checked_out.unwrap_or(tracked?.id), FileMode::Commit.into())
         } else if let Some(entry) = self
             .staged
@@ -169,7 +169,7 @@ impl Sweep<'_> {
             && metadata.modified().is_ok_and(|it| it == time(entry.mtime))
             && changed.is_none_or(|changed| changed == time(entry.ctime))
             && time(entry.mtime) < self.staged_at
-            && !commit::is_only_intended(entry)
+            && !repository::is_only_intended(entry)
     }
 }
 

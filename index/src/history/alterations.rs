@@ -7,8 +7,8 @@ use super::objects::{self, Unread};
 use super::outline::Outline;
 use super::symbols::versions;
 use super::{Commit, Edit, History};
-use crate::commit::FETCH_ALL;
 use crate::diff_lines;
+use crate::repository::FETCH_ALL;
 use crate::text::decode;
 
 /// A file of the parent commit that was changed or deleted.

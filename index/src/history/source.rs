@@ -13,8 +13,8 @@ use serde::de::DeserializeOwned;
 
 use super::NoHistory;
 use super::objects::ObjectId;
-use crate::commit;
 use crate::git_dir::GitDir;
+use crate::repository;
 use crate::storage::Storage;
 
 /// Raise this when a cached value changes its form or its meaning.
@@ -125,8 +125,8 @@ impl Source {
 }
 
 fn open(root: &Path) -> Result<Repository, NoHistory> {
-    commit::open(root).map_err(|error| {
-        let (cause, root) = (commit::why_closed(root, &error), root.display());
+    repository::open(root).map_err(|error| {
+        let (cause, root) = (repository::why_closed(root, &error), root.display());
         NoHistory(format!("cannot read the history of {root}: {cause}"))
     })
 }

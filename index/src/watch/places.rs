@@ -96,9 +96,7 @@ impl Places {
 /// a cookie's event arrives as usual, and another machine's writes cause none.
 #[cfg(target_os = "linux")]
 pub fn is_local(folder: &Path) -> bool {
-    use std::ffi::CString;
-    use std::mem::MaybeUninit;
-
+    const XFS: u32 = 0x5846_5342;
     const ZFS: u32 = 0x2fc1_2fc1;
     const LOCAL: [u32; 8] = [
         libc::BCACHEFS_SUPER_MAGIC as u32,
@@ -110,17 +108,8 @@ pub fn is_local(folder: &Path) -> bool {
         XFS,
         ZFS,
     ];
-    const XFS: u32 = 0x5846_5342;
 
-    let Ok(path) = CString::new(folder.as_os_str().as_encoded_bytes()) else {
-        return false;
-    };
-    let mut facts = MaybeUninit::<libc::statfs>::uninit();
-    // SAFETY: `path` ends in a NUL and outlives the call, which fills `facts` where it returns 0.
-    let facts = unsafe {
-        (libc::statfs(path.as_ptr(), facts.as_mut_ptr()) == 0).then(|| facts.assume_init())
-    };
-    facts.is_some_and(|facts| LOCAL.contains(&(facts.f_type as u32)))
+    rustix::fs::statfs(folder).is_ok_and(|facts| LOCAL.contains(&(facts.f_type as u32)))
 }
 
 /// No listing is kept here, so a wrong guess only delays a listener.

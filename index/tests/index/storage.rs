@@ -136,6 +136,16 @@ fn status_and_reset_build_nothing() {
 }
 
 #[test]
+fn a_reset_takes_a_search_index_whose_graph_is_gone() {
+    let project = shop();
+    project.snapshot().search("total").unwrap();
+    std::fs::remove_file(project.database()).unwrap();
+
+    assert!(project.index().reset().unwrap());
+    assert_eq!(project.index().database_status().unwrap().bytes, 0);
+}
+
+#[test]
 fn many_at_once_each_see_their_own_writes_without_a_lock_error() {
     let project = shop();
     thread::scope(|scope| {
