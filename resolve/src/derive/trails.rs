@@ -8,7 +8,7 @@
 
 use std::rc::Rc;
 
-use rkg_graph::{DeclKind, Expr, ExprId, Name, Space};
+use rkg_graph::{DeclKind, Exposure, Expr, ExprId, Glob, Name, Space};
 
 use crate::evaluate::Evaluator;
 use crate::ty::{Ty, Value};
@@ -16,6 +16,8 @@ use crate::world::DeclRef;
 use crate::{FileRef, ScopeRef};
 
 const MAX_TRAILS: usize = 64;
+/// A glob may be relative to each one before it, so that their trails would double with each.
+const MAX_TRAILS_OF_GLOB: usize = 3;
 /// Past this many bytes, as in a long chain of calls, each name takes the place of the last.
 const LONG_TRAIL: usize = 160;
 
@@ -186,10 +188,12 @@ impl<'w> Evaluator<'w> {
 
     /// For a name that the repository does not declare. One that nothing binds is its own trail.
     fn named(&mut self, from: ScopeRef<'w>, name: Name, space: Space) -> Trails {
-        let (mut trails, is_bound) = self.imported(from, name, space);
+        let (imported, is_bound) = self.imported(from, name, space);
+        let mut trails = Trails::default();
         if !is_bound {
             trails.add(self.rules(from.file.language).library_name(&name).into());
         }
+        trails.add_all(imported);
         trails
     }
 
@@ -208,8 +212,10 @@ impl<'w> Evaluator<'w> {
                 return (self.trails_of_all(scope.file, &values), true);
             }
             for glob in &scope.get().globs {
-                globbed.add_all(self.trails(scope.file, glob.of).then(spelt));
-                globbed.add_all(self.passed_on(scope.file, glob.of, name, space));
+                let mut opened = self.trails(scope.file, glob.of);
+                opened.0.truncate(MAX_TRAILS_OF_GLOB);
+                globbed.add_all(opened.then(spelt));
+                globbed.add_all(self.passed_on(scope.file, glob, name, space));
             }
         }
         (globbed, false)
@@ -217,13 +223,14 @@ impl<'w> Evaluator<'w> {
 
     /// What a glob of one of our modules brings of that module's own imports, as a crate's prelude
     /// or a project's global usings do.
-    fn passed_on(&mut self, file: FileRef<'w>, glob: ExprId, name: Name, space: Space) -> Trails {
+    fn passed_on(&mut self, file: FileRef<'w>, glob: &Glob, name: Name, space: Space) -> Trails {
         let mut trails = Trails::default();
-        let Ty::Module(module) = self.ty(file, glob) else {
+        let Ty::Module(module) = self.ty(file, glob.of) else {
             return trails;
         };
         let rules = self.rules(module.language);
         let spelt = rules.library_name(&name);
+        let is_seen = |it: Exposure| it.by_glob || glob.privileged && it.by_name;
         for namespace in rules.namespaces_in(&module) {
             trails.add(format!("{namespace}.{spelt}").into());
         }
@@ -232,11 +239,11 @@ impl<'w> Evaluator<'w> {
                 break;
             }
             for binding in part.get().named(name) {
-                if binding.exposure.by_glob && binding.space.meets(space) {
+                if is_seen(binding.exposure) && binding.space.meets(space) {
                     trails.add_all(self.trails(part.file, binding.value));
                 }
             }
-            for inner in part.get().globs.iter().filter(|it| it.exposure.by_glob) {
+            for inner in part.get().globs.iter().filter(|it| is_seen(it.exposure)) {
                 trails.add_all(self.trails(part.file, inner.of).then(spelt));
             }
         }
