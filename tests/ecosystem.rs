@@ -8,6 +8,7 @@ mod packages;
 mod pipelines;
 mod routes;
 mod safety;
+mod servers;
 
 use serde_json::json;
 

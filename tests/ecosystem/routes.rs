@@ -7,12 +7,13 @@ use crate::support::{Scratch, assert_holds};
 const FLASK: &str = include_str!("../freshness/projects/flask.txt");
 const FASTAPI: &str = include_str!("../freshness/projects/fastapi.txt");
 const DJANGO: &str = include_str!("../freshness/projects/django.txt");
+const REST_FRAMEWORK: &str = include_str!("../freshness/projects/rest-framework.txt");
 const EXPRESS: &str = include_str!("../freshness/projects/express.txt");
 const HONO: &str = include_str!("../freshness/projects/hono.txt");
 const GIN: &str = include_str!("../freshness/projects/gin.txt");
 
 /// The listing up to its first empty line, with one space between its columns.
-fn rows(scratch: &Scratch, arguments: &[&str]) -> Vec<String> {
+pub(super) fn rows(scratch: &Scratch, arguments: &[&str]) -> Vec<String> {
     let text = scratch.rkg(&[&["routes"], arguments].concat());
     let rows = text.lines().take_while(|line| !line.is_empty());
     let squeezed = |row: &str| Vec::from_iter(row.split_whitespace()).join(" ");
@@ -71,6 +72,20 @@ fn django_follows_each_form_of_include() {
 }
 
 #[test]
+fn a_router_of_rest_framework_serves_the_actions_that_a_view_set_has() {
+    let expected = [
+        "GET /api/orders/ shop/api.py:5 Orders shop/views.py:10",
+        "POST /api/orders/ shop/api.py:5 Orders.create shop/views.py:13",
+        "GET /api/orders/<number>/ shop/api.py:5 Orders shop/views.py:10",
+        "DELETE /bare/tags/<pk> shop/bare.py:5 Tags shop/views.py:19",
+        "GET /api/orders/count/ shop/views.py:6 Counted.count",
+        "GET /bare/tags/count shop/views.py:6 Counted.count",
+        "POST /api/orders/<number>/pay-now/ shop/views.py:15 Orders.pay",
+    ];
+    assert_eq!(rows(&Scratch::case(REST_FRAMEWORK), &[]), expected);
+}
+
+#[test]
 fn express_follows_routers_through_exports_factories_and_parameters() {
     let expected = [
         "POST /admin/jobs admin.ts:6 start admin.ts:16; needs cors, signedIn",
@@ -105,6 +120,9 @@ fn gin_and_net_http_follow_routers_into_the_functions_that_take_them() {
         "POST /v1/notes plain/notes.go:9 showNote plain/notes.go:12; needs logged",
         "ANY /files/ plain/server.go:14 Files plain/server.go:5",
         "ANY /health plain/server.go:15 inline",
+        "GET /staff/notes plain/server.go:17 showNote plain/notes.go:12; needs logged",
+        "ANY /old/ plain/server.go:19 legacy plain/server.go:22",
+        "GET /old/note plain/server.go:24 showNote plain/notes.go:12",
         "GET /api/users users/users.go:6 List users/users.go:17",
         "DELETE /api/users/:id/ users/users.go:7 List users/users.go:17; needs Audit",
         "GET /open/news users/users.go:11 List users/users.go:17",
@@ -182,5 +200,49 @@ fn a_change_reaches_the_routes_that_run_it_and_not_their_neighbours() {
 
     let callers = scratch.json(&["callers", "showNote"]);
     let callers = &callers["matches"][0]["callers"]["items"];
-    assert_eq!(texts(callers, "/kind"), ["handled_by"; 2]);
+    assert_eq!(texts(callers, "/kind"), ["handled_by"; 4]);
+}
+
+#[test]
+fn a_constant_fills_a_path_only_where_its_whole_value_is_written() {
+    let paths_file = "import os\r\nROOT: str = '/v1'  # The first.\r\nUSERS = ROOT + '/users'\r\n\
+        CHOSEN = '/a' if os.name else '/b'\r\nLOOP = LOOP + LOOP\r\n";
+    let app = "from flask import Flask\nfrom paths import CHOSEN, LOOP, USERS\napp = Flask('app')\n\
+        @app.get(USERS)\n@app.get(CHOSEN)\ndef view(): ...\n@app.get(LOOP)\ndef other(): ...\n";
+    let scratch = Scratch::new(&[("paths.py", paths_file), ("app.py", app)]);
+    assert_eq!(paths(&scratch, &["view"]), ["/v1/users", "/${CHOSEN}"]);
+    assert!(paths(&scratch, &["other"])[0].starts_with("/${LOOP}"));
+
+    scratch.write("paths.py", paths_file.replace("v1", "v2"));
+    assert_eq!(paths(&scratch, &["users"]), ["/v2/users"]);
+}
+
+#[test]
+fn a_review_names_the_routes_that_are_gone_or_have_another_path() {
+    let scratch = Scratch::case(GIN);
+    scratch.commit("Serve users");
+    let edit = |path: &str, from: &str, to: &str| {
+        let text = std::fs::read_to_string(scratch.root.join(path)).unwrap();
+        scratch.write(path, text.replace(from, to));
+    };
+    edit("main.go", "/open", "/public");
+    edit("main.go", "http.MethodPut, ", "");
+    edit("users/users.go", "\tgroup.GET(\"\", List)\n", "");
+    edit("users/users.go", "closed.GET", "closed.Any");
+    scratch.git(&["rm", "-q", "plain/notes.go"]);
+
+    let review = scratch.json(&["review"]);
+    let findings = review["findings"].as_array().unwrap().iter();
+    let lost = findings.filter(|finding| finding["kind"] == "lost_route");
+    let row = |it: &Value| format!("{}:{} {}", it["path"], it["line"], it["message"]);
+    let lost: Vec<_> = lost.map(|it| row(it).replace('"', "")).collect();
+    let expected = [
+        "main.go:22 `PUT /api/v2/name` is no longer served",
+        "plain/notes.go:8 `GET /v1/notes/{id}` is no longer served",
+        "plain/notes.go:9 `POST /v1/notes` is no longer served",
+        "users/users.go:6 `GET /api/users` is no longer served",
+        "users/users.go:10 `GET /open/news` is now `/public/news`",
+    ];
+    assert_eq!(lost, expected);
+    assert_holds(&scratch.rkg(&["review"]), &["5 routes removed or moved"]);
 }

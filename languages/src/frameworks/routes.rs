@@ -9,6 +9,17 @@ use rkg_resolve::{NewEdge, NewSymbol};
 use super::Scene;
 use crate::syntax::Node;
 
+/// The methods of HTTP, as functions, decorators and the members of a view are called.
+pub const METHODS: [&str; 9] = [
+    "get", "post", "put", "patch", "delete", "head", "options", "trace", "connect",
+];
+
+/// The method that a constant such as `HttpMethod.Get` or `Method::GET` is. A variable is none.
+pub fn method_named(constant: &str) -> Option<String> {
+    let word = super::last_word(constant).to_lowercase();
+    METHODS.contains(&&*word).then_some(word)
+}
+
 /// Something as it is written, and what of the repository it names, which may be nothing.
 #[derive(Clone)]
 pub struct Named<'t> {
@@ -21,7 +32,8 @@ pub struct Named<'t> {
 #[derive(Clone, Default)]
 pub struct Path<'t> {
     pub text: String,
-    constants: Vec<Named<'t>>,
+    /// Each after the name that the text has for it.
+    constants: Vec<(&'t str, Named<'t>)>,
 }
 
 impl<'t> Path<'t> {
@@ -33,9 +45,19 @@ impl<'t> Path<'t> {
     }
 
     pub fn computed(part: Named<'t>) -> Path<'t> {
+        Path::standing_for(part.at.text(), part)
+    }
+
+    /// A constant that the framework reads by itself, so that `at` does not name it.
+    pub fn constant(name: &'t str, constant: SymbolId, at: Node<'t>) -> Path<'t> {
+        let targets = vec![constant];
+        Path::standing_for(name, Named { at, targets })
+    }
+
+    fn standing_for(name: &'t str, part: Named<'t>) -> Path<'t> {
         Path {
-            text: format!("${{{}}}", part.at.text()),
-            constants: vec![part],
+            text: format!("${{{name}}}"),
+            constants: vec![(name, part)],
         }
     }
 
@@ -196,8 +218,10 @@ impl<'t> Scene<'t, '_> {
         if !path.text.is_empty() {
             self.label(holder, LabelKind::Segment, &path.text, at);
         }
-        for Named { at, targets } in &path.constants {
-            self.link(holder, EdgeKind::References, targets.clone(), *at);
+        for (name, Named { at, targets }) in &path.constants {
+            for target in targets {
+                self.add_named_edge(holder, EdgeKind::References, Some(*target), name, *at);
+            }
         }
     }
 
@@ -206,31 +230,35 @@ impl<'t> Scene<'t, '_> {
         for Named { at, targets } in all {
             self.link(from, kind, targets.clone(), *at);
             if targets.is_empty() {
-                let rule = self.rule;
-                self.add_edge(NewEdge {
-                    kind,
-                    from,
-                    target: None,
-                    name: at.text(),
-                    at: at.position(),
-                    rule,
-                });
+                self.add_named_edge(from, kind, None, at.text(), *at);
             }
         }
     }
 
     pub fn link_holders(&mut self, from: SymbolIndex, holders: &[SymbolId], node: Node<'t>) {
-        let rule = self.rule;
         for holder in holders {
-            self.add_edge(NewEdge {
-                kind: EdgeKind::MountedOn,
-                from,
-                target: Some(*holder),
-                name: super::last_word(&holder.qualified),
-                at: node.position(),
-                rule,
-            });
+            let name = super::last_word(&holder.qualified);
+            self.add_named_edge(from, EdgeKind::MountedOn, Some(*holder), name, node);
         }
+    }
+
+    fn add_named_edge(
+        &mut self,
+        from: SymbolIndex,
+        kind: EdgeKind,
+        target: Option<SymbolId>,
+        name: &str,
+        at: Node<'t>,
+    ) {
+        let rule = self.rule;
+        self.add_edge(NewEdge {
+            kind,
+            from,
+            target,
+            name,
+            at: at.position(),
+            rule,
+        });
     }
 
     /// A name or a path, with what it names.

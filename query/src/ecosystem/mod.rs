@@ -11,7 +11,7 @@ mod nesting;
 pub(crate) mod packages;
 mod pipelines;
 mod resources;
-mod routes;
+pub(crate) mod routes;
 pub(crate) mod safety;
 pub(crate) mod sites;
 mod tasks;

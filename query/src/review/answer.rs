@@ -197,6 +197,8 @@ pub enum FindingKind {
     /// A column, a mirror or generated code that still follows what a model was.
     StaleCounterpart,
     OverrideMismatch,
+    /// A method and a full path that the base served.
+    LostRoute,
     /// Unsafe code or FFI that was added, removed or edited.
     TouchesUnsafe,
     /// A safe function was edited outside the unsafe blocks that it holds.

@@ -44,6 +44,23 @@ impl FilePair<'_> {
         self.carry(line, |hunk| (&hunk.old, &hunk.new))
     }
 
+    /// As [`Self::new_line`], or else the line that took its place. A deleted file has none.
+    pub(super) fn nearest_new_line(&self, line: u32) -> Option<u32> {
+        let last = self.new.as_ref()?.source.line_count().max(1);
+        let replacing = || {
+            let before = self.hunks.partition_point(|it| it.old.end < line as usize);
+            let hunk = self.hunks.get(before)?;
+            let offset = (line as usize).saturating_sub(hunk.old.start + 1);
+            Some((hunk.new.start + offset.min(hunk.new.len().saturating_sub(1))) as u32 + 1)
+        };
+        Some(
+            self.new_line(line)
+                .or_else(replacing)
+                .unwrap_or(last)
+                .min(last),
+        )
+    }
+
     fn carry(&self, line: u32, sides: fn(&Hunk) -> (&Range<usize>, &Range<usize>)) -> Option<u32> {
         let at = (line as usize).checked_sub(1)?;
         let before = self.hunks.partition_point(|hunk| sides(hunk).0.start <= at);

@@ -21,6 +21,7 @@ mod places;
 mod related;
 mod render;
 mod risk;
+mod routes;
 mod safety;
 mod sheet;
 
@@ -63,6 +64,7 @@ impl Repository {
         }
         findings.extend(related.findings);
         findings.extend(pairing.unsafe_edits(&changes)?);
+        findings.extend(pairing.lost_routes()?);
         risk::rank(&mut changes, &mut findings);
         let review = Review {
             request: request.clone(),

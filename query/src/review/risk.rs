@@ -163,6 +163,7 @@ impl FindingKind {
             FindingKind::PossiblyBroken => ("possibly broken use", ""),
             FindingKind::StaleCounterpart => ("stale counterpart", ""),
             FindingKind::OverrideMismatch => ("mismatched override", ""),
+            FindingKind::LostRoute => ("route", " removed or moved"),
             FindingKind::TouchesUnsafe => ("change", " to unsafe code or FFI"),
             FindingKind::TouchesWrapper => ("change", " around unsafe code"),
             FindingKind::StaleDoc => ("stale mention", " in docs"),

@@ -204,53 +204,53 @@ fn action<'t>(
     bindings::read_action(scene, &mut common, method, &marked);
 
     for mapping in mappings {
-        let (path, is_absolute) = mapping
-            .template
-            .map(|it| template(scene, it))
-            .unwrap_or_default();
-        let mut route = Route {
-            methods: mapping.methods,
-            ..common.clone()
-        };
-        let paths = match &controller.templates[..] {
-            _ if is_absolute => {
-                route
-                    .dependencies
-                    .splice(..0, controller.dependencies.iter().cloned());
-                vec![path]
-            }
-            several @ [_, _, ..] => several.iter().map(|prefix| prefix.join(&path)).collect(),
-            own => {
-                route.prefix = own
-                    .first()
-                    .map_or(String::new(), |it| filled(&it.text, &placeholders));
-                vec![path]
-            }
-        };
-        route
-            .holders
-            .extend((!is_absolute).then(|| scene.id_of(controller.symbol)));
-        for mut path in paths {
-            path.text = filled(&path.text, &placeholders);
-            let symbol = scene.add_route(
-                controller.symbol,
-                mapping.at,
-                Route {
-                    path,
-                    ..route.clone()
-                },
-            );
+        let at = mapping.at;
+        for route in routes_of(scene, controller, mapping, &common, &placeholders) {
+            let symbol = scene.add_route(controller.symbol, at, route);
             for (token, value) in &placeholders {
-                scene.label(
-                    symbol,
-                    LabelKind::Placeholder,
-                    &format!("{token}={value}"),
-                    name,
-                );
+                let label = format!("{token}={value}");
+                scene.label(symbol, LabelKind::Placeholder, &label, name);
             }
         }
     }
     Some(())
+}
+
+/// Several templates of the class are spelt out in each route, as a holder has only one.
+fn routes_of<'t>(
+    scene: &mut Scene<'t, '_>,
+    controller: &Controller<'t>,
+    mapping: Mapping<'t>,
+    common: &Route<'t>,
+    placeholders: &[(&str, String)],
+) -> Vec<Route<'t>> {
+    let written = mapping.template.map(|it| template(scene, it));
+    let (path, is_absolute) = written.unwrap_or_default();
+    let mut route = Route {
+        methods: mapping.methods,
+        ..common.clone()
+    };
+    match is_absolute {
+        true => route.dependencies = [&controller.dependencies[..], &common.dependencies].concat(),
+        false => route.holders.push(scene.id_of(controller.symbol)),
+    }
+    let paths = match &controller.templates[..] {
+        _ if is_absolute => vec![path],
+        [] => vec![path],
+        [only] => {
+            route.prefix = filled(&only.text, placeholders);
+            vec![path]
+        }
+        several => several.iter().map(|prefix| prefix.join(&path)).collect(),
+    };
+    let at = |mut path: Path<'t>| {
+        path.text = filled(&path.text, placeholders);
+        Route {
+            path,
+            ..route.clone()
+        }
+    };
+    paths.into_iter().map(at).collect()
 }
 
 fn filled(template: &str, placeholders: &[(&str, String)]) -> String {

@@ -98,7 +98,9 @@ impl<'t> Walk<'_, 't, '_> {
             _ => {
                 let outer = is_function(node).then(|| std::mem::take(&mut self.variables));
                 node.children().for_each(|child| _ = self.value(child));
-                self.variables = outer.unwrap_or(std::mem::take(&mut self.variables));
+                if let Some(outer) = outer {
+                    self.variables = outer;
+                }
                 None
             }
         }
@@ -122,15 +124,11 @@ impl<'t> Walk<'_, 't, '_> {
         if self.scene.takes(site.callee, is_builder) {
             let on = receiver.or(given).unwrap_or(top);
             let routers = vec![self.scene.named(call.name)];
-            return Some(self.mount(
-                call,
-                site.from,
-                &on,
-                Mount {
-                    routers,
-                    ..Mount::default()
-                },
-            ));
+            let mount = Mount {
+                routers,
+                ..Mount::default()
+            };
+            return Some(self.mount(call, site.from, &on, mount));
         }
         if !matches!(word, "Map" | "MapGroup") && verb_of(word).is_none() {
             self.convention(call, receiver.as_ref()?.symbol);
@@ -140,15 +138,11 @@ impl<'t> Walk<'_, 't, '_> {
         let mut path = path_of(self.scene, call.arguments.0.first()?.value);
         path.text = path.text.trim_end_matches('/').to_owned();
         if word == "MapGroup" {
-            return Some(self.mount(
-                call,
-                site.from,
-                &on,
-                Mount {
-                    path,
-                    ..Mount::default()
-                },
-            ));
+            let mount = Mount {
+                path,
+                ..Mount::default()
+            };
+            return Some(self.mount(call, site.from, &on, mount));
         }
         let route = Route {
             start: Some(call.name),

@@ -45,6 +45,7 @@ const ROUTES: [&str; 9] = [
     "routeStartsWith",
 ];
 const MAX_MIDDLEWARE: usize = 16;
+const MAX_OPEN_LOCALS: usize = 4;
 
 #[derive(Clone, Default)]
 struct Place<'t> {
@@ -101,21 +102,15 @@ impl<'t> Walk<'_, 't, '_> {
         let mut inner = place.clone();
         inner.is_routing = true;
         let word = word_of(self.scene, head);
-        let plain = word.strip_suffix("WithExtensions");
-        let (word, operands) = (
-            plain.unwrap_or(word),
-            operands.get(plain.iter().len()..).unwrap_or_default(),
-        );
+        // Such a function takes its extensions first.
+        let (word, operands) = match word.strip_suffix("WithExtensions") {
+            Some(plain) => (plain, operands.get(1..).unwrap_or_default()),
+            None => (word, &operands[..]),
+        };
         match (word, operands) {
             ("choose", [list, ..]) => self.read(*list, &inner),
             ("subRoute" | "subRouteCi" | "subRoutef", [path, below, ..]) => {
-                let below = without_brackets(*below);
-                let below = below
-                    .children()
-                    .last()
-                    .filter(|_| below.kind() == "lambda")
-                    .unwrap_or(below);
-                self.sub_route(node, *path, below, inner);
+                self.sub_route(node, *path, *below, inner);
             }
             ("applyBefore", [handler, endpoint]) => {
                 self.add_middleware(*handler, &mut inner);
@@ -145,43 +140,38 @@ impl<'t> Walk<'_, 't, '_> {
                 self.open_locals -= 1;
             }
             _ if place.path.is_some() => self.route(node, head, place),
-            _ => {
-                self.refer(node, head, place);
-                // Whatever wraps routes, such as a lambda or a condition, is taken to pass them on.
-                let is_declaration = node.kind() == "binding";
-                let outside = Place::default();
-                let passed = Place {
-                    is_routing: place.is_routing && head == node,
-                    ..place.clone()
-                };
-                let parts = node.children().filter(|_| last_name(node).is_none());
-                parts.for_each(|part| {
-                    self.read(part, if is_declaration { &outside } else { &passed })
-                });
-            }
+            _ => self.pass_on(node, head, place),
         }
+    }
+
+    /// Whatever wraps routes, such as a lambda or a condition, is taken to pass requests on.
+    fn pass_on(&mut self, node: Node<'t>, head: Node<'t>, place: &Place<'t>) {
+        self.refer(node, head, place);
+        if last_name(node).is_some() {
+            return;
+        }
+        let inside = match node.kind() {
+            "binding" => Place::default(),
+            _ => Place {
+                is_routing: place.is_routing && head == node,
+                ..place.clone()
+            },
+        };
+        node.children().for_each(|part| self.read(part, &inside));
     }
 
     /// The items of a list, or the statements of a body.
     fn block(&mut self, node: Node<'t>, place: &Place<'t>) {
         let mut declared = Vec::new();
         for item in node.children() {
-            let binding = item.first_child().filter(|_| item.kind() == "let");
-            let binding = binding
-                .filter(|it| it.field("parameter").is_none() && item.children().count() == 1);
-            let local = binding.and_then(|it| it.field("name").zip(it.field("body")));
-            match local.filter(|(name, _)| {
-                self.scene.symbol(self.scene.owner_of(name.line())).name != name.text()
-            }) {
-                Some((name, body)) => {
-                    let shadowed = self.locals.insert(name.text(), body);
-                    shadowed
-                        .into_iter()
-                        .for_each(|it| self.read(it, &Place::default()));
-                    declared.push(name.text());
-                }
-                None => self.read(item, place),
+            let Some((name, body)) = self.local_value(item) else {
+                self.read(item, place);
+                continue;
+            };
+            if let Some(shadowed) = self.locals.insert(name, body) {
+                self.read(shadowed, &Place::default());
             }
+            declared.push(name);
         }
         // The last may use the others.
         for name in declared.into_iter().rev() {
@@ -191,9 +181,18 @@ impl<'t> Walk<'_, 't, '_> {
         }
     }
 
+    /// The name and the body of a `let` that makes neither a function nor a symbol.
+    fn local_value(&self, item: Node<'t>) -> Option<(&'t str, Node<'t>)> {
+        let is_single = item.kind() == "let" && item.children().count() == 1;
+        let binding = item.first_child().filter(|_| is_single)?;
+        let (name, body) = binding.field("name").zip(binding.field("body"))?;
+        let is_symbol = self.scene.symbol(self.scene.owner_of(name.line())).name == name.text();
+        (!is_symbol && binding.field("parameter").is_none()).then_some((name.text(), body))
+    }
+
     fn local(&mut self, node: Node<'t>) -> Option<Node<'t>> {
-        (node.kind() == "identifier" && self.open_locals < 4)
-            .then(|| self.locals.remove(node.text()))?
+        let may_open = node.kind() == "identifier" && self.open_locals < MAX_OPEN_LOCALS;
+        may_open.then(|| self.locals.remove(node.text()))?
     }
 
     fn chain(&mut self, node: Node<'t>, mut place: Place<'t>) {
@@ -263,7 +262,10 @@ impl<'t> Walk<'_, 't, '_> {
         place.prefix = path.below(&place.prefix);
         place.holder = Some(self.mount(node, &place, path));
         place.middleware.clear();
-        self.read(below, &place);
+        // `subRoutef` takes a function of the path's values.
+        let below = without_brackets(below);
+        let body = below.children().last().filter(|_| below.kind() == "lambda");
+        self.read(body.unwrap_or(below), &place);
     }
 
     /// Mounts the value of the repository that `node` names, as it may hold routes.

@@ -119,12 +119,8 @@ fn controller<'t>(scene: &mut Scene<'t, '_>, dialect: &Dialect, node: Node<'t>, 
             has_routes = true;
         }
     }
-    if !has_routes
-        && mapping
-            .or(find("RestController"))
-            .or(find("Controller"))
-            .is_none()
-    {
+    let mark = mapping.or(find("RestController")).or(find("Controller"));
+    if !has_routes && mark.is_none() {
         return;
     }
     let mut dependencies = guards(&marked);

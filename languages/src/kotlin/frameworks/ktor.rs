@@ -4,13 +4,13 @@
 //! `get` is a common name, and an import of all routing may be meant by any. So it counts only
 //! where the implicit receiver is a route.
 
-use rkg_graph::SymbolIndex;
+use rkg_graph::{Certainty, SymbolId, SymbolIndex};
 use rkg_resolve::Trails;
 
 use super::paths::path_of;
 use super::syntax::as_call;
-use crate::frameworks::routes::{Mount, Named, Path, Route};
-use crate::frameworks::{Rule, Scene, Sign, WrittenCall, last_word};
+use crate::frameworks::routes::{METHODS, Mount, Named, Path, Route, method_named};
+use crate::frameworks::{Rule, Scene, Sign, WrittenCall};
 use crate::kotlin::types::is_type;
 use crate::syntax::Node;
 
@@ -25,7 +25,6 @@ pub const RULE: Rule = Rule {
 
 const PACKAGE: &str = "io.ktor";
 const ROUTE_TYPES: [&str; 3] = ["Route", "Routing", "RoutingRoot"];
-const METHODS: [&str; 7] = ["get", "post", "put", "patch", "delete", "head", "options"];
 
 /// The route that a block adds to.
 #[derive(Clone)]
@@ -52,7 +51,7 @@ fn walk<'t>(scene: &mut Scene<'t, '_>, node: Node<'t>, place: Option<&Place>) {
             own = place_of_function(scene, node);
             own.as_ref()
         }
-        "class_declaration" => {
+        "class_declaration" | "object_declaration" => {
             resource(scene, node);
             None
         }
@@ -83,16 +82,10 @@ fn resource<'t>(scene: &mut Scene<'t, '_>, class: Node<'t>) -> Option<()> {
     for parameter in class.child("primary_constructor")?.children() {
         let types = scene.types_named_in(parameter.children().find(is_type)?);
         // A type that is no resource adds nothing to a path, but would be a second way to it.
-        let is_parent = parameter
-            .child("simple_identifier")
-            .is_some_and(|it| it.text() == "parent")
-            || types.iter().any(|ty| {
-                scene
-                    .symbol(symbol)
-                    .qualified
-                    .starts_with(&format!("{}.", ty.qualified))
-            });
-        if is_parent {
+        let own = scene.symbol(symbol).qualified;
+        let is_outer = |ty: &SymbolId| own.starts_with(&format!("{}.", ty.qualified));
+        let name = parameter.child("simple_identifier").map(Node::text);
+        if name == Some("parent") || types.iter().any(is_outer) {
             scene.link_holders(symbol, &types, parameter);
             break;
         }
@@ -108,7 +101,12 @@ fn call<'t>(
 ) -> Option<()> {
     let site = scene.call_at(call.name)?;
     let trails = scene.trails(site.callee);
-    let word = trails.last_name_in(PACKAGE).unwrap_or_default();
+    let word = match trails.last_name_in(PACKAGE) {
+        Some(word) => word,
+        // An extension of ours for another type hides the imported name from trails alone.
+        None if METHODS.contains(&call.name.text()) && is_external(scene, call) => call.name.text(),
+        None => "",
+    };
     let installs = |scene: &mut Scene<'t, '_>| {
         let plugin = call.arguments.at(0).filter(|_| word == "install");
         plugin.is_some_and(|it| is_route(&scene.trails_of(it)))
@@ -136,12 +134,15 @@ fn call<'t>(
         _ if !is_on_route || call.trailing.is_none() => return None,
         "route" => {
             mount.path = path_of(scene, call.arguments.of(0, "path")?);
-            method = call.arguments.of(1, "method").map(method_named).or(method);
+            let given = call.arguments.of(1, "method");
+            method = given.map_or(method, |it| method_named(it.text()));
         }
-        "method" => method = call.arguments.at(0).map(method_named),
+        "resource" => mount.path = Path::computed(scene.named(call.type_arguments?.first_child()?)),
+        "method" => method = method_named(call.arguments.at(0)?.text()),
         "authenticate" | "rateLimit" => mount.dependencies.push(scene.named(call.name)),
         "handle" => return route(scene, call, site.from, place, method),
-        "webSocket" | "sse" => return route(scene, call, site.from, place, Some("get".into())),
+        "webSocket" => return route(scene, call, site.from, place, Some("ws".into())),
+        "sse" => return route(scene, call, site.from, place, Some("get".into())),
         _ if METHODS.contains(&word) => {
             return route(scene, call, site.from, place, Some(word.into()));
         }
@@ -150,21 +151,19 @@ fn call<'t>(
     let prefix = mount.path.below(&place.prefix);
     let holder = scene.add_mount(site.from, call.node, mount);
     if let Some(block) = call.trailing {
-        walk(
-            scene,
-            block,
-            Some(&Place {
-                holder,
-                prefix,
-                method,
-            }),
-        );
+        let below = Place {
+            holder,
+            prefix,
+            method,
+        };
+        walk(scene, block, Some(&below));
     }
     Some(())
 }
 
-fn method_named(node: Node<'_>) -> String {
-    last_word(node.text()).to_owned()
+fn is_external(scene: &Scene<'_, '_>, call: &WrittenCall<'_>) -> bool {
+    let edges = scene.edges_between(call.name.position(), call.name.position());
+    edges.iter().any(|it| it.certainty == Certainty::External)
 }
 
 fn is_route(trails: &Trails) -> bool {
@@ -179,7 +178,9 @@ fn route<'t>(
     method: Option<String>,
 ) -> Option<()> {
     let handler = call.trailing?;
-    let typed = call.type_arguments.and_then(Node::first_child);
+    // `handle<T>` only reads the resource whose path it is at.
+    let typed = call.type_arguments.filter(|_| call.name.text() != "handle");
+    let typed = typed.and_then(Node::first_child);
     let mut requests = received(scene, handler);
     let path = match (call.arguments.of(0, "path"), typed) {
         (Some(path), _) => {

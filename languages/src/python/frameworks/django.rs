@@ -5,8 +5,8 @@ use std::ops::Range;
 use rkg_graph::{ScopeId, SymbolId, SymbolIndex};
 use rkg_resolve::{Located, Rules, Trails};
 
-use super::syntax;
 use super::web::{self, DIALECT};
+use super::{syntax, viewsets};
 use crate::frameworks::routers::dialect::{Invocation, Value, named_by_callee, summands};
 use crate::frameworks::routers::{Plan, RouterId};
 use crate::frameworks::routes::{Path, Route};
@@ -28,6 +28,7 @@ pub(super) const RULE: Rule = Rule {
             package: "django.conf.urls",
             words: &["url"],
         },
+        viewsets::SIGN,
     ],
     derive,
 };
@@ -49,10 +50,7 @@ fn derive(scene: &mut Scene<'_, '_>) {
             continue;
         };
         let range = call.node.range();
-        while open
-            .pop_if(|(around, _)| around.end <= range.start)
-            .is_some()
-        {}
+        open.truncate(open.partition_point(|(around, _)| around.end > range.start));
         let on = match open.last() {
             Some((_, include)) => *include,
             None => plan.declared(holder(scene.id_of(call.from)), None),
@@ -70,6 +68,7 @@ fn derive(scene: &mut Scene<'_, '_>) {
     }
     link_parts(scene, &mut plan);
     plan.carry_out(scene);
+    viewsets::derive(scene);
 }
 
 /// Adds a route, or else a mount, which it gives.
@@ -124,6 +123,11 @@ fn included<'t>(scene: &mut Scene<'t, '_>, view: Node<'t>) -> Option<Node<'t>> {
 
 /// The modules, the variables or the functions that hold the patterns which are written so.
 fn holders_named<'t>(scene: &mut Scene<'t, '_>, patterns: Node<'t>) -> Vec<SymbolId> {
+    if let Some(router) = patterns.field("object")
+        && viewsets::is_router(&scene.trails_of(router))
+    {
+        return scene.targets_of(router);
+    }
     let Some(dotted) = syntax::string(patterns) else {
         let named = named_by_callee(scene, patterns).targets;
         return named.into_iter().map(holder).collect();

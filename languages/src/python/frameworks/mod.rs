@@ -14,6 +14,7 @@ mod pipes;
 mod syntax;
 mod torch;
 mod typer;
+mod viewsets;
 mod web;
 
 use crate::frameworks::Frameworks;

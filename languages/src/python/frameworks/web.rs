@@ -1,6 +1,6 @@
 //! What the rules about Flask, FastAPI and Django share.
 
-use rkg_graph::{DeclId, DeclKind, Expr, ExprId, SiteKind, SymbolId};
+use rkg_graph::{DeclId, DeclKind, Expr, SiteKind, SymbolId};
 use rkg_resolve::{Deriver, FileRef};
 
 use super::syntax;
@@ -8,14 +8,9 @@ use crate::frameworks::routers::Routers;
 use crate::frameworks::routers::dialect::{
     Binding, Dialect, Invocation, Piece, Value, named_by_callee, value_behind,
 };
-use crate::frameworks::routes::{Named, Route};
+use crate::frameworks::routes::{METHODS, Named, Route};
 use crate::frameworks::{Scene, last_word};
 use crate::syntax::Node;
-
-/// The methods of HTTP, as decorators and the members of a view are called.
-pub const VERBS: [&str; 8] = [
-    "get", "post", "put", "patch", "delete", "head", "options", "trace",
-];
 
 /// How many classes are searched for a view's methods.
 const MAX_CLASSES: usize = 16;
@@ -45,7 +40,7 @@ fn pieces(node: Node<'_>) -> Option<Vec<Piece<'_>>> {
 /// Whether a decorator from `package` makes a route. Most calls of a `get` are no decorators.
 pub fn has_decorator_of(deriver: &mut Deriver<'_>, package: &str) -> bool {
     let is_wanted =
-        |word| VERBS.contains(&word) || matches!(word, "route" | "api_route" | "websocket");
+        |word| METHODS.contains(&word) || matches!(word, "route" | "api_route" | "websocket");
     deriver.file().facts().sites.iter().any(|site| {
         site.kind == SiteKind::Decorator
             && is_wanted(last_word(&site.name))
@@ -101,37 +96,47 @@ pub fn view_methods<'t>(
         }
         _ => handler.and_then(|it| Some((scene.file(), scene.expr_of(it.at)?))),
     };
-    let classes = class.map_or(Vec::new(), |(file, class)| lineage(scene, file, class));
-    let member = |verb: &'static str| {
-        classes.iter().find_map(|(file, class)| {
-            let facts = file.facts();
-            let binding = facts[facts[*class].members?].named(verb.into()).first()?;
-            let Expr::Decl(method) = facts[binding.value] else {
-                return None;
-            };
-            Some((verb, file.symbol_id(facts[method].symbol?)))
-        })
-    };
-    VERBS.into_iter().filter_map(member).collect()
+    let class = class.map_or(Vec::new(), |(file, class)| scene.declarations(file, class));
+    let lineage = Lineage::of(scene, class);
+    let member = |verb| Some((verb, lineage.member(verb)?));
+    METHODS.into_iter().filter_map(member).collect()
 }
 
 /// A class of the repository and its bases there, nearest first.
-fn lineage<'w>(
-    scene: &mut Scene<'_, 'w>,
-    file: FileRef<'w>,
-    class: ExprId,
-) -> Vec<(FileRef<'w>, DeclId)> {
-    let mut classes = scene.declarations(file, class);
-    classes.retain(|(file, decl)| file.facts()[*decl].kind == DeclKind::Type);
-    for next in 0..MAX_CLASSES {
-        let Some(&(file, decl)) = classes.get(next) else {
-            break;
-        };
-        for base in &file.facts()[decl].bases {
-            if let Expr::Instance(base) = file.facts()[*base] {
-                classes.extend(scene.declarations(file, base));
+pub struct Lineage<'w>(Vec<(FileRef<'w>, DeclId)>);
+
+impl<'w> Lineage<'w> {
+    pub fn of(scene: &mut Scene<'_, 'w>, mut classes: Vec<(FileRef<'w>, DeclId)>) -> Lineage<'w> {
+        classes.retain(|(file, decl)| file.facts()[*decl].kind == DeclKind::Type);
+        for next in 0..MAX_CLASSES {
+            let Some(&(file, decl)) = classes.get(next) else {
+                break;
+            };
+            for base in &file.facts()[decl].bases {
+                if let Expr::Instance(base) = file.facts()[*base] {
+                    classes.extend(scene.declarations(file, base));
+                }
             }
         }
+        Lineage(classes)
     }
-    classes
+
+    pub fn classes(&self) -> impl Iterator<Item = SymbolId> {
+        let id = |(file, decl): &(FileRef<'w>, DeclId)| {
+            Some(file.symbol_id(file.facts()[*decl].symbol?))
+        };
+        self.0.iter().filter_map(id)
+    }
+
+    /// The nearest method or attribute of this name.
+    pub fn member(&self, name: &str) -> Option<SymbolId> {
+        self.0.iter().find_map(|&(file, class)| {
+            let facts = file.facts();
+            let binding = facts[facts[class].members?].named(name.into()).first()?;
+            let Expr::Decl(member) = facts[binding.value] else {
+                return None;
+            };
+            Some(file.symbol_id(facts[member].symbol?))
+        })
+    }
 }

@@ -1,17 +1,13 @@
 //! The rules about the frameworks of Rust.
 
-mod actix;
-mod axum;
 mod clap_builder;
 mod clap_derive;
 mod concurrency;
-mod extractors;
-mod flow;
 mod macro_flow;
-mod parts;
 mod safety;
 mod serde;
 pub(crate) mod syntax;
+mod web;
 
 use crate::frameworks::Frameworks;
 use crate::syntax::Tree;
@@ -19,8 +15,8 @@ use crate::syntax::Tree;
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
     parse: |_, text| Tree::parse(&super::GRAMMAR, text).ok(),
     rules: &[
-        actix::RULE,
-        axum::RULE,
+        web::actix::RULE,
+        web::axum::RULE,
         clap_builder::RULE,
         clap_derive::RULE,
         serde::RULE,

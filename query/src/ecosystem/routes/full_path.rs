@@ -1,10 +1,20 @@
 //! The full paths of a route, and the routes at a full path.
 
 use anyhow::Result;
-use rkg_graph::{EdgeKind, LabelKind, SymbolKind, join_route};
+use rkg_graph::{EdgeKind, FileRole, LabelKind, SymbolKind};
 
 use crate::View;
 use crate::symbol::Declared;
+
+/// Stands for the method of a route that answers all.
+pub(crate) const ANY: &str = "ANY";
+
+/// One method at one full path.
+pub(crate) struct Endpoint<'v> {
+    pub route: &'v Declared,
+    pub method: &'v str,
+    pub path: String,
+}
 
 /// A route at one of its full paths.
 pub(super) struct Served<'v> {
@@ -51,10 +61,6 @@ impl View {
     pub(super) fn served<'v>(&'v self, symbol: &'v Declared) -> Result<Vec<Served<'v>>> {
         let mut all = Vec::new();
         for way in self.ways(symbol)? {
-            let mut segments = Vec::new();
-            for segment in way.segments {
-                segments.push(self.with_constants(segment, &way.symbols)?);
-            }
             let mut methods = way.symbols.iter().rev().map(|holder| {
                 let labels = holder.labels_of(LabelKind::Method);
                 Vec::from_iter(labels.map(|label| label.value.as_str()))
@@ -62,7 +68,7 @@ impl View {
             all.push(Served {
                 symbol,
                 methods: methods.find(|it| !it.is_empty()).unwrap_or_default(),
-                path: join_route(segments.iter().map(String::as_str)),
+                path: self.path_along(&way)?,
                 way: way.symbols,
             });
         }
@@ -70,21 +76,22 @@ impl View {
         Ok(all)
     }
 
-    /// Fills in each `${NAME}` that names a constant with a plain string for its value.
-    fn with_constants(&self, segment: &str, way: &[&Declared]) -> Result<String> {
-        let mut filled = segment.to_owned();
-        let is_its = |it: &&&Declared| it.label(LabelKind::Segment) == Some(segment);
-        for owner in way.iter().filter(is_its).filter(|_| segment.contains("${")) {
-            for edge in self.snapshot.edges_from(owner.id)? {
-                if let (EdgeKind::References, Some(target)) = (edge.kind, edge.target)
-                    && let Some(constant) = self.snapshot.symbol(target)?
-                    && let Some(text) = assigned_string(&constant.signature)
-                {
-                    filled = filled.replace(&format!("${{{}}}", edge.name), text);
-                }
+    /// What the source serves, once for each method.
+    pub(crate) fn endpoints(&self) -> Result<Vec<Endpoint<'_>>> {
+        let mut all = Vec::new();
+        let routes = self.snapshot.symbols_labelled(LabelKind::Route)?;
+        for route in routes.into_iter().filter(|it| it.role == FileRole::Source) {
+            for served in self.served(route)? {
+                let any = served.methods.is_empty().then_some(ANY);
+                let methods = served.methods.iter().copied().chain(any);
+                all.extend(methods.map(|method| Endpoint {
+                    route,
+                    method,
+                    path: served.path.clone(),
+                }));
             }
         }
-        Ok(filled)
+        Ok(all)
     }
 }
 
@@ -108,7 +115,7 @@ impl Served<'_> {
 
 pub(super) fn method_words<T: std::borrow::Borrow<str>>(methods: &[T]) -> String {
     match methods {
-        [] => "ANY".to_owned(),
+        [] => ANY.to_owned(),
         _ => methods.join(","),
     }
 }
@@ -119,17 +126,4 @@ fn split_method(text: &str) -> (&str, &str) {
         Some((method, path)) if is_method(method) => (method, path.trim_start()),
         _ => ("", text),
     }
-}
-
-/// The text of the string that a declaration ends in, if that is all of its value.
-fn assigned_string(signature: &str) -> Option<&str> {
-    const QUOTES: [char; 3] = ['"', '\'', '`'];
-
-    let (_, value) = signature.split_once('=')?;
-    let value = value
-        .trim()
-        .trim_end_matches(';')
-        .trim_end_matches(" as const");
-    let text = value.strip_prefix(QUOTES)?.strip_suffix(QUOTES)?;
-    (!text.contains(QUOTES)).then_some(text)
 }

@@ -1,6 +1,7 @@
 //! The HTTP routes, each once for every full path that it is served at.
 
-mod full_path;
+mod constants;
+pub(crate) mod full_path;
 mod render;
 
 use anyhow::Result;

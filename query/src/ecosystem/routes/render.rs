@@ -81,9 +81,17 @@ fn handler(route: &Route, part: &Part) -> Line {
 }
 
 fn phrase(verb: &str, parts: &[Part]) -> Line {
-    let names = parts.iter().map(|part| Line::new().name(&part.name));
+    let names = parts.iter().map(|part| Line::new().name(brief(&part.name)));
     match parts.is_empty() {
         true => Line::new(),
         false => Line::new().faint(verb).then(Line::join(names, ", ")),
+    }
+}
+
+/// The last two names of a long path in Rust.
+fn brief(name: &str) -> &str {
+    match name.rmatch_indices("::").nth(1) {
+        Some((at, colons)) if !name.contains(['<', '(']) => &name[at + colons.len()..],
+        _ => name,
     }
 }

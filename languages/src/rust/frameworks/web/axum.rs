@@ -1,9 +1,9 @@
 //! Axum: routers, which are values that are built from the inside out.
 
-use super::extractors;
-use super::flow::{self, Dialect, Flow, METHODS, Shape, Step, Value};
-use crate::frameworks::routes::Path;
-use crate::frameworks::{Rule, Scene, Sign, last_word};
+use super::flow::{self, Dialect, Flow, Shape, Step, Value};
+use super::{extractors, middleware};
+use crate::frameworks::routes::{METHODS, Path, method_named};
+use crate::frameworks::{Rule, Scene, Sign};
 
 pub const RULE: Rule = Rule {
     name: "axum",
@@ -49,9 +49,9 @@ fn call<'t>(flow: &mut Flow<'_, 't, '_>, step: &Step<'t>) -> Option<Value<'t>> {
     }
     match name.text() {
         "layer" | "route_layer" if step.receiver.shape == Shape::Endpoints => {
-            let layer = flow.middleware(step.call.arguments.at(0)?);
+            let layers = middleware::named(flow.scene, step.call.arguments.at(0)?);
             for part in &step.receiver.parts {
-                flow.parts[*part].dependencies.push(layer.clone());
+                flow.parts[*part].dependencies.extend(layers.clone());
             }
             Some(step.receiver.clone())
         }
@@ -80,11 +80,8 @@ fn endpoint<'t>(flow: &mut Flow<'_, 't, '_>, step: &Step<'t>, word: &str) -> Opt
         "any" => Vec::new(),
         "on" => {
             let filter = arguments.at(0)?.text();
-            let names = filter
-                .split(['(', ')', '.', '|'])
-                .map(|it| last_word(it.trim()));
-            let known = names.filter(|it| METHODS.contains(&&*it.to_lowercase()));
-            known.map(str::to_owned).collect()
+            let names = filter.split(['(', ')', '.', '|']);
+            names.filter_map(|it| method_named(it.trim())).collect()
         }
         method if METHODS.contains(&method) => vec![method.to_owned()],
         _ => return None,
@@ -104,7 +101,7 @@ fn extend_router<'t>(flow: &mut Flow<'_, 't, '_>, step: &Step<'t>) -> Option<Val
         // It wraps only the routes that are there already.
         "layer" | "route_layer" => {
             let mount = flow.mount(call, Path::default(), router);
-            flow.parts[mount].dependencies = vec![flow.middleware(first)];
+            flow.parts[mount].dependencies = middleware::named(flow.scene, first);
             return Some(Value::of(Shape::Router, vec![mount]));
         }
         word => {

@@ -1,10 +1,10 @@
 //! Actix Web: handlers with attributes, and the apps, scopes and resources that take them.
 
-use super::extractors;
-use super::flow::{self, Dialect, Flow, METHODS, Shape, Step, Value};
-use super::syntax::{as_call, attributes, string_text};
-use crate::frameworks::routes::{Named, Path, Route};
-use crate::frameworks::{Rule, Scene, Sign, last_word};
+use super::flow::{self, Dialect, Flow, Shape, Step, Value};
+use super::{extractors, middleware};
+use crate::frameworks::routes::{METHODS, Named, Path, Route, method_named};
+use crate::frameworks::{Rule, Scene, Sign};
+use crate::rust::frameworks::syntax::{as_call, attributes, string_text};
 use crate::syntax::Node;
 
 pub const RULE: Rule = Rule {
@@ -35,6 +35,8 @@ pub const RULE: Rule = Rule {
 };
 
 const PACKAGE: &str = "actix_web";
+/// They give a router back, and add no route with a path.
+const SETTINGS: [&str; 3] = ["app_data", "default_service", "external_resource"];
 
 static ACTIX: Dialect = Dialect {
     package: PACKAGE,
@@ -78,11 +80,10 @@ fn attributed<'t>(scene: &mut Scene<'t, '_>, function: Node<'t>) -> Option<Named
         };
         let guards = values("wrap").chain(values("guard"));
         let guards = guards.filter_map(Node::first_child);
+        let scope = module_scope(scene, function).unwrap_or_default();
         let route = Route {
             methods: methods.into_iter().map(str::to_owned).collect(),
-            path: Path::literal(
-                &[module_scope(scene, function).unwrap_or_default(), path].concat(),
-            ),
+            path: Path::literal(&[scope, path].concat()),
             holders: vec![id],
             handlers: vec![handler.clone()],
             dependencies: guards.map(|at| scene.named(at)).collect(),
@@ -117,6 +118,7 @@ fn call<'t>(flow: &mut Flow<'_, 't, '_>, step: &Step<'t>) -> Option<Value<'t>> {
     };
     match (word, target.shape) {
         ("wrap" | "wrap_fn" | "guard", _) => restrict(flow, step, &target),
+        _ if SETTINGS.contains(&word) => {}
         ("to", Shape::Endpoints) => {
             for part in &target.parts {
                 flow.parts[*part].handler = step.call.arguments.at(0);
@@ -124,10 +126,8 @@ fn call<'t>(flow: &mut Flow<'_, 't, '_>, step: &Step<'t>) -> Option<Value<'t>> {
             }
         }
         ("method", Shape::Endpoints) => {
-            let method = last_word(step.call.arguments.at(0)?.text());
-            flow.parts[*target.parts.first()?]
-                .methods
-                .push(method.to_owned());
+            let method = method_named(step.call.arguments.at(0)?.text());
+            flow.parts[*target.parts.first()?].methods.extend(method);
         }
         _ => {
             let added = addition(flow, step, &target)?;
@@ -150,11 +150,11 @@ fn start<'t>(flow: &mut Flow<'_, 't, '_>, step: &Step<'t>) -> Option<Value<'t>> 
         word => {
             let methods = match word {
                 "route" | "to" => None,
-                "method" => Some(last_word(first?.text())),
-                _ if METHODS.contains(&word) && first.is_none() => Some(word),
+                "method" => method_named(first?.text()),
+                _ if METHODS.contains(&word) && first.is_none() => Some(word.to_owned()),
                 _ => return None,
             };
-            let route = flow.route(call, methods.into_iter().map(str::to_owned).collect());
+            let route = flow.route(call, Vec::from_iter(methods));
             flow.parts[route].handler = first.filter(|_| word == "to");
             return Some(Value::of(Shape::Endpoints, vec![route]));
         }
@@ -172,11 +172,11 @@ fn start<'t>(flow: &mut Flow<'_, 't, '_>, step: &Step<'t>) -> Option<Value<'t>> 
 
 /// A parameter such as `config: &mut ServiceConfig`, or the app that another function made.
 fn open_declared<'t>(flow: &mut Flow<'_, 't, '_>, step: &Step<'t>) -> Option<Value<'t>> {
-    let adds = matches!(
-        step.call.name.text(),
-        "service" | "route" | "configure" | "wrap"
-    );
-    if !adds || !flow.receiver_is(&step.call, &["ServiceConfig", "App", "Scope"]) {
+    let word = step.call.name.text();
+    let adds = matches!(word, "service" | "route" | "configure" | "wrap");
+    if !(adds || SETTINGS.contains(&word))
+        || !flow.receiver_is(&step.call, &["ServiceConfig", "App", "Scope"])
+    {
         return None;
     }
     let mount = flow.mount(&step.call, Path::default(), step.receiver.clone());
@@ -216,12 +216,12 @@ fn restrict<'t>(flow: &mut Flow<'_, 't, '_>, step: &Step<'t>, target: &Value<'t>
         return;
     };
     let word = as_call(argument).and_then(|guard| flow.word(guard.name));
-    let method = word.filter(|it| METHODS.contains(&&*it.to_lowercase()));
-    let middleware = flow.middleware(argument);
+    let method = word.as_deref().and_then(method_named);
+    let middleware = middleware::named(flow.scene, argument);
     for part in &target.parts {
         match &method {
             Some(method) => flow.parts[*part].methods.push(method.clone()),
-            None => flow.parts[*part].dependencies.push(middleware.clone()),
+            None => flow.parts[*part].dependencies.extend(middleware.clone()),
         }
     }
 }

@@ -7,14 +7,10 @@ use rkg_graph::{EdgeKind, SymbolIndex};
 use rustc_hash::FxHashMap;
 
 use super::parts::{self, MAX_HOLDERS, Part};
-use super::syntax::{as_call, string_text};
 use crate::frameworks::routes::{Named, Path};
 use crate::frameworks::{Scene, WrittenCall};
+use crate::rust::frameworks::syntax::{as_call, string_text};
 use crate::syntax::Node;
-
-pub const METHODS: [&str; 9] = [
-    "get", "post", "put", "patch", "delete", "head", "options", "trace", "connect",
-];
 
 /// What differs between the frameworks.
 pub struct Dialect {
@@ -252,32 +248,6 @@ impl<'t> Flow<'_, 't, '_> {
             None if node.kind() == "reference_expression" => self.path(node.field("value")),
             None => Path::computed(self.scene.named(node)),
         }
-    }
-
-    /// A middleware: the function that `from_fn` wraps, or else what starts the expression.
-    pub fn middleware(&mut self, mut node: Node<'t>) -> Named<'t> {
-        while let Some(call) = as_call(node) {
-            let wrapped = call.arguments.positional().last();
-            match (call.receiver, wrapped) {
-                (Some(receiver), _) => node = receiver,
-                (_, Some(function)) if call.name.text().starts_with("from_fn") => node = function,
-                _ => {
-                    let function = node.field("function").unwrap_or(node);
-                    let is_associated = |ty: &Node<'t>| ty.text().contains(char::is_uppercase);
-                    node = function
-                        .field("path")
-                        .filter(is_associated)
-                        .unwrap_or(function);
-                    break;
-                }
-            }
-        }
-        let at = match node.kind() {
-            "closure_expression" => node.field("parameters"),
-            "struct_expression" => node.field("name"),
-            _ => None,
-        };
-        self.scene.named(at.unwrap_or(node))
     }
 
     /// Endpoints that a function returns take their path from its callers, and the functions

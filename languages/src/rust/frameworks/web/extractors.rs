@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::syntax::as_call;
 use crate::frameworks::Scene;
 use crate::frameworks::routes::{Named, Route};
+use crate::rust::frameworks::syntax::as_call;
 use crate::syntax::Node;
 
 /// Gives a route the handler that is written as `node`.
@@ -85,12 +85,23 @@ fn read_signature<'t>(
     has_extractor
 }
 
+#[derive(Clone, Copy)]
 enum Extracts {
     Body,
     Query,
     Path,
     State,
 }
+
+const EXTRACTORS: [(Extracts, &[&str]); 4] = [
+    (Extracts::Body, &["Json", "Form"]),
+    (Extracts::Query, &["Query"]),
+    (Extracts::Path, &["Path"]),
+    (
+        Extracts::State,
+        &["State", "Extension", "Data", "ThinData", "ReqData"],
+    ),
+];
 
 /// The first extractor in a type such as `Option<Json<Cart>>`, with its type argument.
 fn extractor_in<'t>(
@@ -99,20 +110,12 @@ fn extractor_in<'t>(
     package: &str,
 ) -> Option<(Extracts, Node<'t>, Node<'t>)> {
     let all = std::iter::once(ty).chain(ty.descendants());
-    all.filter(|it| it.kind() == "generic_type")
-        .find_map(|generic| {
-            let trails = scene.trails_of(generic.field("type")?);
-            let extracts = match trails.last_name_in(package)? {
-                "Json" | "Form" => Extracts::Body,
-                "Query" => Extracts::Query,
-                "Path" => Extracts::Path,
-                "State" | "Extension" | "Data" | "ThinData" | "ReqData" => Extracts::State,
-                _ => return None,
-            };
-            Some((
-                extracts,
-                generic,
-                generic.field("type_arguments")?.first_child()?,
-            ))
-        })
+    let mut generics = all.filter(|it| it.kind() == "generic_type");
+    generics.find_map(|generic| {
+        let trails = scene.trails_of(generic.field("type")?);
+        let mut known = EXTRACTORS.into_iter();
+        let (extracts, _) = known.find(|(_, names)| trails.is_any(package, names))?;
+        let inner = generic.field("type_arguments")?.first_child()?;
+        Some((extracts, generic, inner))
+    })
 }
