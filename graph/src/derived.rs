@@ -105,6 +105,10 @@ vocabulary! {
         Program = "program",
         /// On a program that is its own command if it has just one.
         Collapses = "collapses",
+        /// On a command whose lines hold the code that runs for it.
+        Inline = "inline",
+        /// On a branch that runs for a command, which is declared elsewhere.
+        Dispatch = "dispatch",
         /// The first paragraph of a command's help.
         Help = "help",
         /// What a pipeline starts from. Its label opens it, and these three follow that in order.

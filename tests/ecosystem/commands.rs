@@ -5,6 +5,8 @@ use serde_json::json;
 use crate::support::{Scratch, assert_holds};
 
 const CLICK: &str = include_str!("../freshness/projects/click.txt");
+const CLAP: &str = include_str!("../freshness/projects/clap.txt");
+const COBRA: &str = include_str!("../freshness/projects/cobra.txt");
 
 /// Each command as `words | handlers | help`.
 fn listing(project: &str) -> Vec<String> {
@@ -33,6 +35,7 @@ fn click_commands_have_the_words_of_their_script_and_groups() {
             "clinic db drop-all | clinic/db.py::drop | Remove them.",
             "clinic db init | clinic/db.py::init_command | Create the tables.",
             "clinic hire | clinic/users.py::add_user",
+            "clinic test | clinic/test/__init__.py::check",
             "clinic-report | clinic/report.py::Report.write | Write the report.",
             "flask seed | clinic/web.py::seed",
         ]
@@ -60,11 +63,13 @@ fn argparse_parsers_are_followed_through_variables_and_parameters() {
     assert_eq!(
         listing(include_str!("../freshness/projects/argparse.txt")),
         [
-            "tool | tool/__main__.py::make_parser | Build things.",
+            "tool | tool/__main__.py::main | Build things.",
             "tool build | tool/work.py::build | Build it.",
             "tool clean | tool/work.py::clean",
-            "tool remote | tool/remote.py::register | Talk to a server.",
+            "tool lint | tool/__main__.py::main | Check it.",
+            "tool remote |  | Talk to a server.",
             "tool remote push | tool/work.py::push",
+            "tool watch | tool/work.py::build | Build again.",
         ]
     );
 }
@@ -72,7 +77,7 @@ fn argparse_parsers_are_followed_through_variables_and_parameters() {
 #[test]
 fn clap_commands_are_handled_by_their_arms() {
     assert_eq!(
-        listing(include_str!("../freshness/projects/clap.txt")),
+        listing(CLAP),
         [
             "stock |  | Keep the stock.",
             "stock add-item | src/work.rs::add | Add an item.",
@@ -82,8 +87,8 @@ fn clap_commands_are_handled_by_their_arms() {
             "stock status | src/work.rs::status",
             "sync |  | Copy the stock.",
             "sync pull | src/bin/sync/main.rs::pull | Fetch it.",
-            "sync remote",
-            "sync remote add",
+            "sync remote | src/bin/sync/main.rs::main",
+            "sync remote add | src/bin/sync/remote.rs::add",
         ]
     );
 }
@@ -91,12 +96,13 @@ fn clap_commands_are_handled_by_their_arms() {
 #[test]
 fn cobra_commands_nest_across_files_and_packages() {
     assert_eq!(
-        listing(include_str!("../freshness/projects/cobra.txt")),
+        listing(COBRA),
         [
             "hub |  | Work with the hub",
             "hub issue |  | Manage issues",
             "hub issue close",
             "hub issue list | issue/list.go::list",
+            "hub issue pin | issue/issue.go::NewCommand",
             "hub version | cmd/version.go::printVersion",
         ]
     );
@@ -118,6 +124,28 @@ fn a_name_narrows_by_words_or_by_code_and_tests_are_only_counted() {
 fn impact_reaches_the_command_of_a_handler() {
     let impact = Scratch::case(CLICK).rkg(&["impact", "create_tables"]);
     assert_holds(&impact, &["init_command", "command init", "clinic/db.py:7"]);
+}
+
+#[test]
+fn what_an_inline_handler_calls_is_reached_from_its_own_command_alone() {
+    let reached = |project: &str, name: &str| {
+        let impact = Scratch::case(project).json(&["impact", name]);
+        let items = impact["matches"][0]["entry_points"]["items"]
+            .as_array()
+            .unwrap();
+        Vec::from_iter(
+            items
+                .iter()
+                .map(|it| it["title"].as_str().unwrap().to_owned()),
+        )
+    };
+    assert_eq!(reached(CLAP, "init"), ["stock db init_all"]);
+    assert_eq!(
+        reached(CLAP, "tidy"),
+        ["stock add-item", "stock db init_all"]
+    );
+    assert_eq!(reached(COBRA, "bold"), ["hub issue pin"]);
+    assert_eq!(reached(COBRA, "wrap"), ["hub issue list"]);
 }
 
 #[test]

@@ -50,6 +50,7 @@ fn python_chains_are_known_by_their_library() {
             "place: text, parse -> py/steps.py::parse, check -> py/steps.py::check",
             "bound: parse(text) -> py/steps.py::parse, bind(check) -> py/steps.py::check, map(str)",
             "table: pd.read_csv(path), pipe(clean) -> py/steps.py::clean, dropna()",
+            "tidy: frame, rename(columns=str.lower), pipe(clean) -> py/steps.py::clean",
         ]
     );
 }
@@ -73,7 +74,8 @@ fn a_flow_is_a_pipeline_and_a_list_is_not() {
         listing("kt"),
         [
             "show: store.prices() -> kt/Store.kt::Store.prices, filter { it > 0 }, \
-          map { taxed(it) } -> kt/Store.kt::taxed, collect { println(it) }"
+          map { taxed(it) } -> kt/Store.kt::taxed, collect { println(it) }",
+            "scroll: snapshotFlow { 1 }, collect { taxed(it) } -> kt/Store.kt::taxed",
         ]
     );
 }

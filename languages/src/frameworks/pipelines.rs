@@ -103,9 +103,17 @@ impl<'t> Scene<'t, '_> {
     }
 }
 
+/// On one line, as it would have been written there.
 fn abridged(text: &str) -> String {
-    let words = text.split_whitespace().take(MAX_TEXT);
-    let line = Vec::from_iter(words).join(" ");
+    let mut line = String::new();
+    for part in text.lines().map(str::trim).take(MAX_TEXT) {
+        if part.starts_with([')', ']']) {
+            line.truncate(line.trim_end_matches(',').len());
+        }
+        let is_tight = line.ends_with(['(', '[']) || part.starts_with(['.', ')', ']']);
+        line.extend((!is_tight && !line.is_empty() && !part.is_empty()).then_some(' '));
+        line += &Vec::from_iter(part.split_whitespace().take(MAX_TEXT)).join(" ");
+    }
     match line.char_indices().nth(MAX_TEXT) {
         Some((end, _)) => format!("{}…", line[..end].trim_end()),
         None => line,

@@ -7,6 +7,7 @@ use rkg_graph::{Certainty, EdgeKind, FileRole, LabelKind, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use super::commands::InlineCommands;
 use crate::render::document::Line;
 use crate::render::impact::dependent_row;
 use crate::symbol::Declared;
@@ -70,6 +71,7 @@ impl View {
         let mut ways: FxHashMap<SymbolId, Vec<Hop>> = FxHashMap::default();
         let mut pending = VecDeque::from(starts);
         let (mut found, mut partial) = (Vec::new(), false);
+        let mut inline = InlineCommands::default();
         for _ in 0..MAX_ASKED {
             let Some(used) = pending.pop_front() else {
                 break;
@@ -81,8 +83,12 @@ impl View {
             };
             hops.retain(leads_outwards);
             hops.sort_by_key(|hop| (hop.certainty, hop.path, hop.line));
+            let mut users = Vec::new();
             for hop in hops {
-                let user = self.declared(self.snapshot.main_of(hop.from)?)?;
+                let own = inline.users(self, &hop, Some(used).filter(|_| !way.is_empty()))?;
+                users.extend(own.into_iter().map(|user| (user, hop)));
+            }
+            for (user, hop) in users {
                 if user.role == FileRole::Test || user.parent.is_none() || !seen.insert(user.id) {
                     continue;
                 }

@@ -1,6 +1,6 @@
 //! cobra: `Command` literals, and `AddCommand` in whichever file it is called.
 
-use rkg_graph::{EdgeKind, ExprId};
+use rkg_graph::{EdgeKind, ExprId, LabelKind, SymbolIndex};
 
 use crate::frameworks::commands::{Command, Groups};
 use crate::frameworks::{Call, Rule, Scene, Sign};
@@ -17,28 +17,59 @@ pub const RULE: Rule = Rule {
 
 const PACKAGE: &str = "github.com/spf13/cobra";
 
+/// The fields of a handler. The first wins where both are set.
+const HANDLERS: [&str; 2] = ["RunE", "Run"];
+
 fn derive(scene: &mut Scene<'_, '_>) {
-    let all = scene.root.descendants();
-    let returns = all.filter(|node| node.kind() == "return_statement");
-    let mut groups = Groups::new(
-        scene,
-        returns.filter_map(|it| it.first_child()?.first_child()),
-    );
-    let is_wanted =
-        |node: &Node<'_>| matches!(node.kind(), "composite_literal" | "call_expression");
-    let mut nodes: Vec<_> = scene.root.descendants().filter(is_wanted).collect();
+    let returns = scene.root.descendants().filter(|it| !is_in_lambda(*it));
+    let mut groups = Groups::new(scene, returns.filter_map(returned_by));
+    let kinds = [
+        "composite_literal",
+        "call_expression",
+        "assignment_statement",
+    ];
+    let mut nodes = Vec::from_iter(scene.root.descendants());
+    nodes.retain(|node| kinds.contains(&node.kind()));
     // Arguments run before their call.
     nodes.sort_by_key(|node| node.range().end);
     for node in nodes {
-        match node.field("type") {
-            Some(ty) if ty.kind() != "slice_type" => {
-                if scene.trails_of(ty).is(PACKAGE, "Command") {
+        match (node.field("type"), node.field("function")) {
+            (Some(ty), _) => {
+                if ty.kind() != "slice_type" && scene.trails_of(ty).is(PACKAGE, "Command") {
                     literal(scene, &mut groups, node);
                 }
             }
-            _ => drop(call(scene, &groups, node)),
+            (_, Some(lambda)) if lambda.kind() == "func_literal" => {
+                let result = lambda.descendants().filter_map(returned_by).last();
+                if let Some(made) = result.and_then(|it| groups.made(scene, it)) {
+                    groups.keep(scene, node, assigned_to(node), made);
+                }
+            }
+            (_, Some(function)) => drop(call(scene, &groups, node, function)),
+            _ => drop(handler_set_later(scene, &groups, node)),
         }
     }
+}
+
+fn returned_by(node: Node<'_>) -> Option<Node<'_>> {
+    let values = node
+        .first_child()
+        .filter(|_| node.kind() == "return_statement")?;
+    values.first_child().map(without_address)
+}
+
+/// Whether it is a `return` of a function literal that no variable keeps, and that is no symbol.
+fn is_in_lambda(node: Node<'_>) -> bool {
+    let lambda = || node.ancestors().find(|it| it.kind() == "func_literal");
+    node.kind() == "return_statement" && lambda().is_some_and(|it| assigned_to(it).is_none())
+}
+
+/// The `cmd` of `&cmd`.
+fn without_address(node: Node<'_>) -> Node<'_> {
+    let operand = node.field("operand").filter(|it| it.kind() == "identifier");
+    operand
+        .filter(|_| node.kind() == "unary_expression")
+        .unwrap_or(node)
 }
 
 fn literal<'t>(scene: &mut Scene<'t, '_>, groups: &mut Groups<'t>, node: Node<'t>) {
@@ -65,16 +96,43 @@ fn literal<'t>(scene: &mut Scene<'t, '_>, groups: &mut Groups<'t>, node: Node<'t
     };
     let added = scene.add_command(node, command);
     groups.keep(scene, value, variable, vec![scene.id_of(added.holder)]);
-    match field("RunE").or_else(|| field("Run")) {
-        Some(handler) if matches!(handler.kind(), "identifier" | "selector_expression") => {
-            let functions = scene.targets_of(handler);
-            scene.link(added.symbol, EdgeKind::HandledBy, functions, handler);
-        }
-        Some(handler) => {
-            scene.handle_inline(added.symbol, handler.field("body").unwrap_or(handler))
-        }
-        None => {}
+    if let Some(handler) = HANDLERS.into_iter().find_map(field) {
+        hand_to(scene, added.symbol, handler);
     }
+}
+
+fn hand_to<'t>(scene: &mut Scene<'t, '_>, command: SymbolIndex, handler: Node<'t>) {
+    if matches!(handler.kind(), "identifier" | "selector_expression") {
+        let functions = scene.targets_of(handler);
+        scene.link(command, EdgeKind::HandledBy, functions, handler);
+    } else {
+        scene.handle_inline(command, handler.field("body").unwrap_or(handler));
+    }
+}
+
+/// `cmd.RunE = ..`, on a command of this file.
+fn handler_set_later<'t>(
+    scene: &mut Scene<'t, '_>,
+    groups: &Groups<'t>,
+    node: Node<'t>,
+) -> Option<()> {
+    let (place, handler) = (
+        node.field("left")?.first_child()?,
+        node.field("right")?.first_child()?,
+    );
+    place
+        .field("field")
+        .filter(|it| HANDLERS.contains(&it.text()))?;
+    let variable = place.field("operand")?;
+    let command = Command {
+        stand_in: variable.text().to_owned(),
+        holders: groups.made(scene, variable)?,
+        ..Command::default()
+    };
+    let symbol = scene.add_command(node, command).symbol;
+    scene.list(symbol, LabelKind::Dispatch, node);
+    hand_to(scene, symbol, handler);
+    Some(())
 }
 
 /// Of a string or a constant. Of a sum, that of its first term.
@@ -101,10 +159,14 @@ fn assigned_to(value: Node<'_>) -> Option<Node<'_>> {
 }
 
 /// `AddCommand`, or a function of ours that is given a command and then more to add to it.
-fn call<'t>(scene: &mut Scene<'t, '_>, groups: &Groups<'t>, node: Node<'t>) -> Option<()> {
-    let function = node.field("function")?;
+fn call<'t>(
+    scene: &mut Scene<'t, '_>,
+    groups: &Groups<'t>,
+    node: Node<'t>,
+    function: Node<'t>,
+) -> Option<()> {
     let call = scene.call_at(function.field("field").unwrap_or(function))?;
-    let mut commands = commands_given(scene, node, call);
+    let mut commands = commands_given(scene, groups, node, call);
     let (parent, expr) = match scene.trails(call.callee).is(PACKAGE, "AddCommand") {
         true => function.field("operand").zip(call.receiver)?,
         false if commands.is_empty() || scene.targets(call.callee).is_empty() => return None,
@@ -127,12 +189,17 @@ fn call<'t>(scene: &mut Scene<'t, '_>, groups: &Groups<'t>, node: Node<'t>) -> O
 
 fn commands_given<'t>(
     scene: &mut Scene<'t, '_>,
+    groups: &Groups<'t>,
     node: Node<'t>,
     call: Call<'t, '_>,
 ) -> Vec<(Node<'t>, ExprId)> {
     let written = node.field("arguments").into_iter().flat_map(Node::children);
-    let pairs = written.zip(call.arguments.iter().map(|it| it.value));
-    pairs
-        .filter(|(_, expr)| scene.trails(*expr).is(PACKAGE, "Command"))
-        .collect()
+    let pairs = written
+        .map(without_address)
+        .zip(call.arguments.iter().map(|it| it.value));
+    let is_command = |(node, expr): &(Node<'t>, ExprId)| {
+        let is_made = node.kind() != "identifier" && groups.made(scene, *node).is_some();
+        is_made || scene.trails(*expr).is(PACKAGE, "Command")
+    };
+    pairs.filter(is_command).collect()
 }

@@ -9,11 +9,18 @@ use crate::syntax::Node;
 
 pub const RULE: Rule = Rule {
     name: "flow",
-    signs: &[Sign::Text(PACKAGE)],
+    signs: &[
+        Sign::Text(PACKAGE),
+        Sign::Use {
+            package: COMPOSE,
+            words: &["snapshotFlow"],
+        },
+    ],
     derive,
 };
 
 const PACKAGE: &str = "kotlinx.coroutines.flow";
+const COMPOSE: &str = "androidx.compose.runtime";
 /// After these, the value is no flow.
 const COLLECTORS: [&str; 16] = [
     "collect",
@@ -34,7 +41,11 @@ const COLLECTORS: [&str; 16] = [
     "count",
 ];
 /// No collection has these, so they show a flow where its source's type is not known.
-const ONLY_FOR_FLOWS: [&str; 14] = [
+const ONLY_FOR_FLOWS: [&str; 18] = [
+    "distinctUntilChanged",
+    "distinctUntilChangedBy",
+    "transformLatest",
+    "retryWhen",
     "stateIn",
     "shareIn",
     "launchIn",
@@ -79,16 +90,17 @@ fn chain<'t>(scene: &mut Scene<'t, '_>, last: Node<'t>) {
         return;
     }
     let typed = links.iter().position(|link| starts_flow(scene, link));
-    let first = typed.or_else(|| {
-        let is_proof = |link: &WrittenCall<'t>| {
-            ONLY_FOR_FLOWS.contains(&link.name.text())
-                && scene.trails_of(link.name).is_from(PACKAGE)
-        };
-        links.iter().any(is_proof).then(|| {
+    let proof = links.iter().position(|link| {
+        ONLY_FOR_FLOWS.contains(&link.name.text()) && scene.trails_of(link.name).is_from(PACKAGE)
+    });
+    let first = match (typed, proof) {
+        (Some(typed), Some(proof)) if typed <= proof => Some(typed),
+        (_, None) => typed,
+        (_, Some(_)) => {
             let mut operators = links.iter().map(|it| scene.trails_of(it.name));
             operators.position(|trails| trails.is_from(PACKAGE))
-        })?
-    });
+        }
+    };
     let Some(links) = first.map(|first| &links[first..]) else {
         return;
     };
@@ -119,6 +131,7 @@ fn starts_flow<'t>(scene: &mut Scene<'t, '_>, link: &WrittenCall<'t>) -> bool {
 fn is_flow(trails: &Trails) -> bool {
     let is_builder = |name: &str| name.ends_with("Flow") || matches!(name, "flow" | "flowOf");
     trails.within(PACKAGE).map(last_word).any(is_builder)
+        || trails.is(COMPOSE, "snapshotFlow")
         || trails.iter().any(|trail| {
             let kinds = ["Flow", "StateFlow", "SharedFlow"];
             kinds.contains(&trail.trim_start_matches("Mutable"))

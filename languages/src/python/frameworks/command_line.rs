@@ -85,7 +85,8 @@ impl<'t, 'w> Use<'t, 'w> {
         values.find_map(|node| self.text(scene, node))
     }
 
-    fn text(self, scene: &mut Scene<'t, 'w>, argument: Node<'t>) -> Option<String> {
+    /// That of a string, or of a constant that is one.
+    pub fn text(self, scene: &mut Scene<'t, 'w>, argument: Node<'t>) -> Option<String> {
         string(argument).or_else(|| Some(scene.text_of(self.expr_of(argument))?.to_owned()))
     }
 
@@ -107,21 +108,15 @@ impl<'t, 'w> Use<'t, 'w> {
         added
     }
 
-    /// Links a command to the function that is given as `argument`, and says whether it is one.
-    pub fn hand_to(
-        self,
-        scene: &mut Scene<'t, 'w>,
-        command: SymbolIndex,
-        argument: Node<'t>,
-    ) -> bool {
-        if let ("lambda", Some(body)) = (argument.kind(), argument.field("body")) {
-            scene.handle_inline(command, body);
-            return true;
+    /// Links a command to the function or the lambda that is given as `argument`.
+    pub fn hand_to(self, scene: &mut Scene<'t, 'w>, command: SymbolIndex, argument: Node<'t>) {
+        match (argument.kind(), argument.field("body")) {
+            ("lambda", Some(body)) => scene.handle_inline(command, body),
+            _ => {
+                let functions = self.functions(scene, argument);
+                scene.link(command, EdgeKind::HandledBy, functions, argument);
+            }
         }
-        let functions = self.functions(scene, argument);
-        let is_function = !functions.is_empty();
-        scene.link(command, EdgeKind::HandledBy, functions, argument);
-        is_function
     }
 
     /// The repository's functions that an argument names.
@@ -140,23 +135,27 @@ impl<'t, 'w> Use<'t, 'w> {
         Some((scene.owner_of(name.line()), name))
     }
 
-    /// Mounts the function that is called on each group that it is given. `is_group` tells one by
-    /// its expression.
+    /// Mounts the function that is called on a group that it is given: the first that passes the
+    /// first of `tests` that any passes, or else the first that this file made.
     pub fn pass_on(
         self,
         scene: &mut Scene<'t, 'w>,
         groups: &Groups<'t>,
-        is_group: fn(&mut Scene<'t, 'w>, ExprId) -> bool,
+        tests: &[fn(&mut Scene<'t, 'w>, ExprId) -> bool],
     ) {
         let functions = scene.targets(self.call.callee);
         if functions.is_empty() || decorated(self.node).is_some() {
             return;
         }
-        for (node, expr) in self.arguments() {
-            if is_group(scene, expr) {
-                let holders = groups.holders(scene, node, expr);
-                scene.mount_commands(self.node, &holders, functions.clone(), None);
-            }
+        let mut tests = tests.iter();
+        let typed = tests.find_map(|test| self.arguments().find(|(_, expr)| test(scene, *expr)));
+        let made = || {
+            self.arguments()
+                .find(|(node, _)| groups.made(scene, *node).is_some())
+        };
+        if let Some((node, expr)) = typed.or_else(made) {
+            let holders = groups.holders(scene, node, expr);
+            scene.mount_commands(self.node, &holders, functions, None);
         }
     }
 }

@@ -39,24 +39,20 @@ enum Shape {
     Reversed,
 }
 
-const FUNCTIONS: [(&str, &[&str], Shape); 8] = [
-    ("returns", &["flow"], Shape::Applied),
-    ("returns", &["pipe"], Shape::Composed),
+/// By what each does with its arguments. cytoolz has the functions of toolz.
+const FUNCTIONS: [(&[&str], &[&str], Shape); 5] = [
+    (&["returns"], &["flow"], Shape::Applied),
+    (&["returns"], &["pipe"], Shape::Composed),
     (
-        "toolz",
+        TOOLZES,
         &["pipe", "thread_first", "thread_last"],
         Shape::Applied,
     ),
-    ("toolz", &["compose_left"], Shape::Composed),
-    ("toolz", &["compose"], Shape::Reversed),
-    (
-        "cytoolz",
-        &["pipe", "thread_first", "thread_last"],
-        Shape::Applied,
-    ),
-    ("cytoolz", &["compose_left"], Shape::Composed),
-    ("cytoolz", &["compose"], Shape::Reversed),
+    (TOOLZES, &["compose_left"], Shape::Composed),
+    (TOOLZES, &["compose"], Shape::Reversed),
 ];
+const TOOLZES: &[&str] = &["toolz", "cytoolz"];
+const FRAMES: [&str; 2] = ["pandas", "polars"];
 
 fn has_link(deriver: &mut Deriver<'_>) -> bool {
     let sites = &deriver.file().facts().sites;
@@ -94,7 +90,7 @@ fn is_container(deriver: &mut Deriver<'_>, call: ExprId) -> bool {
 
 fn derive(scene: &mut Scene<'_, '_>) {
     let imports = scene.sites_of(|kind| kind == SiteKind::Import);
-    let frames = ["pandas", "polars"].into_iter().find(|library| {
+    let frames = FRAMES.into_iter().find(|library| {
         let mut imported = imports.iter();
         imported.any(|(site, _)| scene.trails(site.expr).is_from(library))
     });
@@ -103,9 +99,11 @@ fn derive(scene: &mut Scene<'_, '_>) {
             continue;
         };
         let trails = scene.trails(call.callee);
-        let mut known = FUNCTIONS.iter();
-        match known.find(|(package, names, _)| trails.is_any(package, names)) {
-            Some((package, _, shape)) => {
+        let known = FUNCTIONS.iter().find_map(|(packages, names, shape)| {
+            Some((packages.iter().find(|it| trails.is_any(it, names))?, shape))
+        });
+        match known {
+            Some((package, shape)) => {
                 scene.rule = (*package).into();
                 function(scene, node, *shape);
             }
@@ -135,8 +133,8 @@ fn is_continued(call: Node<'_>) -> bool {
     member.is_some_and(|it| it.kind() == "attribute" && it.role() == "function")
 }
 
-/// The steps are the methods from the first that binds or pipes. `frames` is the library of frames
-/// that the file imports, which stands in for a parameter's unwritten type.
+/// The steps are the methods from the first that binds, or all those of a frame that is piped.
+/// `frames` is the library of frames that the file imports, which stands in for an unwritten type.
 fn chain<'t>(scene: &mut Scene<'t, '_>, last: Node<'t>, frames: Option<&'static str>) {
     let before = |call: &Node<'t>| receiver(*call).map(unparenthesized);
     let links = std::iter::successors(Some(last), before);
@@ -144,10 +142,15 @@ fn chain<'t>(scene: &mut Scene<'t, '_>, last: Node<'t>, frames: Option<&'static 
     links.reverse();
     let first = links.iter().enumerate().find_map(|(at, link)| {
         let call = scene.call_at(callee_name(*link))?;
-        Some((at, receiver(*link)?, library_of(scene, call, frames)?))
+        Some((at, library_of(scene, call, frames)?))
     });
-    let Some((at, input, library)) = first.filter(|(at, ..)| links.len() - at >= FEWEST_STEPS)
-    else {
+    let Some((mut at, library)) = first else {
+        return;
+    };
+    if FRAMES.contains(&library) {
+        at = at.min(usize::from(makes_frame(scene, links[0], library)));
+    }
+    let Some(input) = receiver(links[at]).filter(|_| links.len() - at >= FEWEST_STEPS) else {
         return;
     };
     scene.rule = library.into();
@@ -156,6 +159,15 @@ fn chain<'t>(scene: &mut Scene<'t, '_>, last: Node<'t>, frames: Option<&'static 
     let steps = steps.map(|link| scene.step_from(callee_name(*link), *link));
     let steps = steps.collect();
     scene.add_pipeline(last, Some(input), steps);
+}
+
+/// Whether a call is `pd.read_csv(..)` or one of ours, and not the method of a frame.
+fn makes_frame<'t>(scene: &mut Scene<'t, '_>, call: Node<'t>, library: &str) -> bool {
+    let Some(call) = scene.call_at(callee_name(call)) else {
+        return true;
+    };
+    let is_module = |object| scene.trails(object).iter().any(|trail| trail == library);
+    call.receiver.is_none_or(is_module) || !scene.targets(call.callee).is_empty()
 }
 
 fn library_of(
@@ -168,9 +180,7 @@ fn library_of(
             let trails = scene.trails(call.callee);
             let is_unknown =
                 trails.iter().next().is_none() && scene.targets(call.callee).is_empty();
-            let known = ["pandas", "polars"]
-                .into_iter()
-                .find(|it| trails.is_from(it));
+            let known = FRAMES.into_iter().find(|it| trails.is_from(it));
             known.or(frames.filter(|_| is_unknown))
         }
         name => (is_bind(name) && is_container(scene, call.expr)).then_some("returns"),

@@ -30,7 +30,7 @@ fn derive(scene: &mut Scene<'_, '_>) {
             _ if trails.is("typer", "Typer") && it.constructs(scene) => app(scene, &mut groups, it),
             _ if trails.is("typer", "run") && !is_on_app => run(scene, it),
             _ if trails.is_from("typer") && scene.targets(it.call.callee).is_empty() => {}
-            _ => it.pass_on(scene, &groups, is_app),
+            _ => it.pass_on(scene, &groups, &[is_app]),
         }
     }
 }
@@ -49,7 +49,7 @@ fn app<'t, 'w>(scene: &mut Scene<'t, 'w>, groups: &mut Groups<'t>, it: Use<'t, '
     };
     let added = it.make(scene, groups, command);
     match callback {
-        Some(callback) => drop(it.hand_to(scene, added.symbol, callback)),
+        Some(callback) => it.hand_to(scene, added.symbol, callback),
         None => scene.list(added.holder, LabelKind::Collapses, it.node),
     }
 }

@@ -202,7 +202,6 @@ fn word_for(variant: &str, case: Option<&str>) -> String {
     }
 }
 
-/// The arm may be far from the variant, so it is a command of its own, which queries join to it.
 fn arm<'t>(
     scene: &mut Scene<'t, '_>,
     pattern: Option<Node<'t>>,
@@ -224,8 +223,7 @@ fn arm<'t>(
             holders: vec![variant],
             ..Command::default()
         };
-        let added = scene.add_command(body.parent()?, command);
-        scene.handle_inline(added.symbol, body);
+        scene.add_dispatch(body, command);
     }
     Some(())
 }
