@@ -135,6 +135,19 @@ fn impact_names_the_packages_up_to_a_dependency_for_development() {
 }
 
 #[test]
+fn review_names_the_packages_that_a_changed_manifest_affects() {
+    let scratch = project();
+    scratch.commit("Start");
+    let path = "rust/crates/cli/Cargo.toml";
+    let text = std::fs::read_to_string(scratch.root.join(path)).unwrap();
+    scratch.write(path, text + "\nlog = \"0.4\"\n");
+    let review = scratch.json(&["review"]);
+    let names = review["packages"].as_array().unwrap().iter();
+    let names = Vec::from_iter(names.map(|it| &it["name"]));
+    assert_eq!(names, ["mill-cli", "mill-docs"]);
+}
+
+#[test]
 fn a_package_gives_way_to_code_of_its_name() {
     let scratch = Scratch::case(
         "--- pyproject.toml\n[project]\nname = \"oven\"\n--- oven/__init__.py\nheat = 1\n\
@@ -145,6 +158,8 @@ fn a_package_gives_way_to_code_of_its_name() {
     assert!(!scratch.rkg(&["map"]).contains("dial"));
     assert_eq!(scratch.run(&["search", "dial"]).code, Some(1));
     assert_eq!(scratch.run(&["show", "package"]).code, Some(1));
+    scratch.write("web/README.md", "# dial\n");
+    assert_holds(&scratch.rkg(&["impact", "dial"]), &["web/package.json:1"]);
 }
 
 #[test]

@@ -51,8 +51,15 @@ impl View {
             }
             found = real;
         }
-        if found.is_empty() {
-            found = self.packages_named(text)?;
+        // A README's title is often the name of its package.
+        if found
+            .iter()
+            .all(|symbol| symbol.kind == SymbolKind::Section)
+        {
+            let packages = self.packages_named(text)?;
+            if !packages.is_empty() {
+                found = packages;
+            }
         }
         if found.is_empty() {
             return Err(self.no_symbol(text)?.into());

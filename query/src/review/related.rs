@@ -107,8 +107,16 @@ impl Pairing<'_> {
         let users = source.clone().flat_map(|change| &change.callers);
         let users =
             users.filter(|it| it.problem.is_some() || it.link.certainty != Certainty::Possible);
+        let mut changed = Vec::from_iter(source.map(|it| it.path));
+        for change in changes
+            .iter()
+            .filter(|it| it.change != ChangeKind::Cosmetic)
+        {
+            let package = self.new.snapshot.package_holding(&change.path)?;
+            changed.extend(package.map(|it| it.id.path).filter(|it| *it == change.path));
+        }
         self.new
-            .packages_affected(source.map(|it| it.path), users.map(|it| it.link.path))
+            .packages_affected(changed, users.map(|it| it.link.path))
     }
 
     /// The uses in doubt that no test would show to be broken.

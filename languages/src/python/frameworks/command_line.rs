@@ -141,7 +141,7 @@ impl<'t, 'w> Use<'t, 'w> {
         self,
         scene: &mut Scene<'t, 'w>,
         groups: &Groups<'t>,
-        tests: &[fn(&mut Scene<'t, 'w>, ExprId) -> bool],
+        tests: &[fn(&mut Scene<'_, '_>, ExprId) -> bool],
     ) {
         let functions = scene.targets(self.call.callee);
         if functions.is_empty() || decorated(self.node).is_some() {
