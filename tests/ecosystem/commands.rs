@@ -116,7 +116,7 @@ fn a_name_narrows_by_words_or_by_code_and_tests_are_only_counted() {
     assert_eq!(total(&["commands", "add_user"]), json!(1));
     assert_eq!(total(&["commands", "clinic/db.py"]), json!(2));
     assert_eq!(total(&["commands", "probe", "--tests"]), json!(1));
-    assert_holds(&scratch.rkg(&["commands"]), &["1 more in tests"]);
+    assert_holds(&scratch.rkg(&["commands"]), &["2 more in tests"]);
     assert_eq!(scratch.run(&["commands", "nowhere"]).code, Some(1));
 }
 

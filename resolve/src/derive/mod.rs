@@ -207,8 +207,6 @@ impl<'w> Deriver<'w> {
     pub fn text_of(&mut self, expr: ExprId) -> Option<&'w str> {
         let (file, expr) = match self.file().facts()[expr] {
             Expr::Text(_) => (self.file(), expr),
-            // A module's variable, after the module has assigned to it.
-            Expr::Narrow { to, .. } => (self.file(), to),
             _ => match self.declarations(self.file(), expr)[..] {
                 [(file, decl)] if file.facts()[decl].kind == DeclKind::Data => {
                     (file, file.facts()[decl].value)

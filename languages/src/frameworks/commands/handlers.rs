@@ -57,9 +57,11 @@ impl<'t> Scene<'t, '_> {
     }
 
     fn own_calls_in(&mut self, node: Node<'t>) -> Vec<OwnCall<'t>> {
-        let sites = self.sites_between(node.position(), node.last_position());
+        let sites = self
+            .sites_between(node.position(), node.last_position())
+            .to_vec();
         let mut calls = Vec::new();
-        for site in sites.to_vec() {
+        for site in sites {
             if let Some(call) = self.call_of(site) {
                 let (name, functions) = (call.name, self.functions_at(site));
                 calls.extend((!functions.is_empty()).then_some(OwnCall { name, functions }));

@@ -48,7 +48,7 @@ impl View {
                 .any(|it| filter.keeps(&it.id.path, FileRole::Source))
         });
         let all = rows.len();
-        rows.retain(|row| !(filter.no_tests && row.is_test()));
+        rows.retain(|row| !(filter.no_tests && row.is_test));
         let answer = Commands {
             in_tests: all - rows.len(),
             commands: asked.listing.page(rows).try_map(|row| self.command(&row))?,

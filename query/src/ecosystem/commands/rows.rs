@@ -23,6 +23,7 @@ pub(super) struct Row<'v> {
     pub words: String,
     pub ways: Vec<Way<'v>>,
     pub script: Option<&'v Declared>,
+    pub is_test: bool,
 }
 
 impl<'v> Row<'v> {
@@ -30,12 +31,12 @@ impl<'v> Row<'v> {
         let own = self.ways.iter().filter_map(|way| way.symbols.last());
         own.copied().chain(self.script)
     }
+}
 
-    /// Whether only tests declare it.
-    pub fn is_test(&self) -> bool {
-        let mut declarations = self.ways.iter().filter(|way| !is_dispatch(way)).peekable();
-        declarations.peek().is_some() && declarations.all(is_test)
-    }
+/// Whether only tests declare a command.
+fn are_tests(ways: &[Way<'_>]) -> bool {
+    let mut declarations = ways.iter().filter(|way| !is_dispatch(way)).peekable();
+    declarations.peek().is_some() && declarations.all(is_test)
 }
 
 fn is_dispatch(way: &Way<'_>) -> bool {
@@ -77,18 +78,25 @@ impl View {
                 programs.push((script.is_none(), self.rows_under(root, script, &ways)?));
             }
         }
-        for script in started.remove(&None).unwrap_or_default() {
+        let others = started.remove(&None).unwrap_or_default();
+        let mut test_manifests = HashSet::new();
+        if !others.is_empty() {
+            let packages = self.snapshot.packages()?.into_iter();
+            test_manifests.extend(packages.filter(|it| it.is_test).map(|it| it.id.path));
+        }
+        for script in others {
             let word = script.label(LabelKind::Segment).unwrap_or(UNKNOWN);
             let row = Row {
                 words: word.to_owned(),
                 ways: Vec::new(),
                 script: Some(script),
+                is_test: test_manifests.contains(&script.id.path),
             };
             programs.push((false, vec![row]));
         }
         programs.sort_by_cached_key(|(is_loose, rows)| {
             (
-                rows.iter().all(Row::is_test),
+                rows.iter().all(|row| row.is_test),
                 *is_loose,
                 Reverse(rows.len()),
             )
@@ -160,6 +168,7 @@ impl View {
             ways.sort_by_key(|way| (is_dispatch(way), way.symbols.len()));
             Row {
                 script: script.filter(|_| rest.is_empty()),
+                is_test: are_tests(&ways),
                 words: [&[first.as_str()], &rest[..]].concat().join(" "),
                 ways,
             }
