@@ -6,6 +6,7 @@
 //! | `a()`, then `(b).c()` on a new line | `a()`, then `x@(b).c()` | takes the brackets for arguments |
 //! | `f: @Composable () -> Unit` | `f: () -> Unit` | gives the brackets to the annotation |
 //! | `private sealed class A` | `@rivate @ealed class A` | may take the words for an infix call |
+//! | `sealed class A<T>`, `public companion object` | `@ealed class A<T>`, `@ublic companion object` | likewise |
 //! | `{ a`, then `->` on a new line | `{ a->` | ends a statement before a minus |
 //! | `catch { }`, `where = 1` | `catcH { }`, `wherE = 1` | takes these names for keywords |
 //! | `String?::plus` | `String ::plus` | has no nullable type there |
@@ -339,12 +340,24 @@ impl<'s> Repair<'s> {
         Last::Head
     }
 
+    /// Whether a keyword, with the modifiers before it, may be read as part of an infix call.
+    fn may_be_infix(&self, keyword: &[u8]) -> bool {
+        match keyword {
+            b"companion" => self.ahead().starts_with(b"object"),
+            b"class" | b"interface" | b"object" => {
+                let after_name = self.ahead().iter().find(|byte| !is_in_word(**byte));
+                self.modifiers.len() > 1 || after_name == Some(&b'<')
+            }
+            _ => false,
+        }
+    }
+
     fn word(&mut self) -> Last {
         let start = self.at;
         let word = self.take_while(is_in_word);
         if is_among(word, MODIFIERS) {
             self.modifiers.push(start);
-        } else if self.modifiers.len() > 1 && is_among(word, "class interface object") {
+        } else if self.may_be_infix(word) {
             for modifier in &self.modifiers {
                 self.repaired[*modifier] = b'@';
             }
