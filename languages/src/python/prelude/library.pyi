@@ -1,4 +1,5 @@
-# The standard library beyond the built-in names. A class at the top stands for a module.
+# The standard library beyond the built-in names. A class at the top stands for a module, so its
+# functions are static: otherwise their first parameter would be taken for `self`.
 
 import builtins as b
 
@@ -40,9 +41,13 @@ class abc:
 class asyncio:
     Future = Task = b.Awaitable
     Queue = queue.Queue
+    @staticmethod
     def run[T](coroutine: T, **options) -> T: ...
+    @staticmethod
     def wait_for[T](coroutine: T, timeout) -> T: ...
+    @staticmethod
     def gather[T](*coroutines: T, **options) -> list[T]: ...
+    @staticmethod
     def create_task[T](coroutine: T, **options) -> Awaitable[T]: ...
 
 class concurrent:
@@ -51,7 +56,9 @@ class concurrent:
 
 class contextlib:
     AbstractContextManager = AbstractAsyncContextManager = b.Iterator
+    @staticmethod
     def closing[T](value: T) -> Iterator[T]: ...
+    @staticmethod
     def nullcontext[T](value: T = None) -> Iterator[T]: ...
 
     class ExitStack:
@@ -62,33 +69,48 @@ class contextvars:
         def get[D](self, default: D = None) -> T | D: ...
 
 class copy:
+    @staticmethod
     def copy[T](value: T) -> T: ...
+    @staticmethod
     def deepcopy[T](value: T, memo=None) -> T: ...
+    @staticmethod
     def replace[T](value: T, **changes) -> T: ...
 
 class dataclasses:
+    @staticmethod
     def replace[T](value: T, **changes) -> T: ...
 
 class functools:
+    @staticmethod
     def partial[R](kept: Callable[..., R], *given, **named) -> Callable[..., R]: ...
+    @staticmethod
     def reduce[T, A](step: Callable[[A, T], A], items: Iterable[T], start: A = None) -> A: ...
+    @staticmethod
     def update_wrapper[F](wrapper: F, wrapped) -> F: ...
 
 class heapq:
+    @staticmethod
     def heappop[T](heap: list[T]) -> T: ...
 
 class importlib:
     import_module = ...
 
 class itertools:
+    @staticmethod
     def chain[T](*parts: Iterable[T]) -> Iterator[T]: ...
+    @staticmethod
     def cycle[T](items: Iterable[T]) -> Iterator[T]: ...
+    @staticmethod
     def islice[T](items: Iterable[T], *bounds) -> Iterator[T]: ...
+    @staticmethod
     def repeat[T](value: T, times=None) -> Iterator[T]: ...
+    @staticmethod
     def takewhile[T](keep: Callable[[T], object], items: Iterable[T]) -> Iterator[T]: ...
+    @staticmethod
     def groupby[T, K](
         items: Iterable[T], key: Callable[[T], K] = None
     ) -> Iterator[tuple[K, Iterator[T]]]: ...
+    @staticmethod
     def zip_longest[A, B](
         a: Iterable[A], b: Iterable[B], *more, fillvalue=None
     ) -> Iterator[tuple[A, B]]: ...
@@ -109,11 +131,13 @@ class queue:
     LifoQueue = PriorityQueue = SimpleQueue = Queue
 
 class random:
+    @staticmethod
     def choice[T](items: Sequence[T]) -> T: ...
 
 class weakref:
     WeakKeyDictionary = WeakValueDictionary = b.dict
     WeakSet = b.set
+    @staticmethod
     def proxy[T](value: T, callback=None) -> T: ...
 
     class ref[T]:
