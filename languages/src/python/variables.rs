@@ -49,7 +49,12 @@ impl<'t> Walker<'t> {
         let annotated = ty
             .filter(|ty| !is_bare(ty))
             .map(|ty| self.whole_annotation(ty));
-        let value = right.map(|right| self.expression(right));
+        // A rule may read a constant, such as the name of a column.
+        let is_constant = !self.in_function() && !left.text().contains(char::is_lowercase);
+        let value = right.map(|right| match is_constant {
+            true => self.text_or_value(right),
+            false => self.expression(right),
+        });
         let place = match (left.kind(), value) {
             ("identifier" | "attribute", _) => self.assign_place(Assignment {
                 name: left,
