@@ -1,111 +1,195 @@
 //! What stands for a changed model or field elsewhere, and was left as it was: a column, a twin in
 //! another language, generated code. No compiler ties these to it, so none is certainly broken.
+//!
+//! Columns and twins meet a field only in its serialised form. So a new name behind an alias
+//! leaves them alone, while a new alias, or a new `rename_all` on the model, does not.
 
 use anyhow::Result;
 use rkg_graph::{EdgeKind, LabelKind};
+use rkg_index::serialised_name;
+use rustc_hash::FxHashSet;
 
 use super::Break;
-use crate::Hop;
+use crate::View;
 use crate::review::answer::FindingKind;
 use crate::review::changes::header;
 use crate::review::pairing::Pairing;
 use crate::symbol::{Declared, label};
 use crate::uses::Edge;
 
+const REMOVED: &str = "was removed";
+
+/// An edge of the base that the change has left behind.
+struct Stale<'a> {
+    tie: Edge,
+    was: &'a Declared,
+    /// What became of `was`, as in "was removed".
+    fate: String,
+}
+
 impl<'a> Pairing<'a> {
     pub(super) fn counterparts(&self) -> Result<Vec<Break<'a>>> {
-        let mut breaks = Vec::new();
+        let mut stale = Vec::new();
         let olds = self
             .parts
             .iter()
             .filter_map(|(old, _)| old.as_ref()?.symbol);
-        for was in olds.filter(|was| !was.kind.is_callable() && !was.is_derived) {
-            let is = self.successor(was.id)?;
-            let is_retyped = !was.kind.is_type() && is.is_some_and(|is| header(is) != header(was));
-            let fate = self.fate(was)?;
-            let mut hops =
-                match fate.is_some() || is_retyped || is.is_some_and(|is| is_respelt(was, is)) {
-                    true => ties(self.base.uses_of(was)?),
-                    false => continue,
-                };
-            // What is still tied to it follows its serialised name, which the change has kept.
-            let kept = is.map(|is| self.new.uses_of(is)).transpose()?.map(ties);
-            let kept = kept.unwrap_or_default();
-            let is_kept = |hop: &Hop| {
-                kept.iter()
-                    .any(|it| (it.from, it.kind) == (hop.from, hop.kind))
+        for was in olds.filter(|was| !was.is_derived) {
+            stale.extend(self.stale_generated_code(was)?);
+            if was.label(LabelKind::Field).is_some() {
+                stale.extend(self.left_by_field(was)?);
+            } else if was.label(LabelKind::Model).is_some() && self.successor(was.id)?.is_none() {
+                stale.extend(self.left_by_model(was)?);
+            }
+        }
+        let mut breaks = Vec::new();
+        for Stale { tie, was, fate } in stale {
+            let Some(found) = self.left_alone(&tie, was, &fate)? else {
+                continue;
             };
-            hops.retain(|hop| {
-                !is_kept(hop) || is_retyped && fate.is_none() && hop.kind != EdgeKind::Writes
-            });
-
-            let fate = fate.unwrap_or_else(|| "is declared differently".to_owned());
-            for hop in hops {
-                let Some(found) = self.left_alone(&hop, was, &fate)? else {
-                    continue;
-                };
-                breaks.push(found);
-                // A twin's generated code has the old name too.
-                if !matches!(hop.kind, EdgeKind::Reads | EdgeKind::Writes) {
-                    let mut further = self.base.uses_of(self.base.declared(hop.from)?)?;
-                    further.retain(|hop| hop.kind == EdgeKind::GeneratedFrom);
-                    for hop in further {
-                        breaks.extend(self.left_alone(&hop, was, &fate)?);
-                    }
+            breaks.push(found);
+            // A twin's generated code is as stale as the twin.
+            if tie.kind == EdgeKind::Mirrors {
+                for further in generated_from(self.base, self.base.declared(tie.from)?)? {
+                    breaks.extend(self.left_alone(&further, was, &fate)?);
                 }
             }
         }
         Ok(breaks)
     }
 
-    /// `None` if the change edits the hop's line.
-    fn left_alone(&self, hop: &Hop, was: &'a Declared, fate: &str) -> Result<Option<Break<'a>>> {
-        let file = self.old_file(hop.path);
-        let line = file.map_or(Some(hop.line), |file| file.new_line(hop.line));
-        let (Some(line), Some(from)) = (line, self.successor(hop.from)?) else {
+    fn left_by_field(&self, was: &'a Declared) -> Result<Vec<Stale<'a>>> {
+        let is = self.heir(was)?;
+        let (old, new) = (serialised_name(was), is.and_then(serialised_name));
+        let renaming = match (is, new) {
+            (None, _) => REMOVED.to_owned(),
+            (_, None) => "is no longer serialised".to_owned(),
+            (Some(is), Some(new))
+                if is.name != was.name && (is.name == new || old == Some(new)) =>
+            {
+                format!("was renamed to `{}`", is.name)
+            }
+            (_, Some(new)) => format!("is now serialised as `{new}`"),
+        };
+        let retyping = is.and_then(|is| retyping(was, is));
+        if is.is_some_and(|is| is.name == was.name) && old == new && retyping.is_none() {
+            return Ok(Vec::new());
+        }
+        let mut stale = Vec::new();
+        for tie in self.base.snapshot.model_edges_into(was)? {
+            let still_meets = if tie.kind == EdgeKind::Mirrors {
+                let spelt = serialised_name(self.base.declared(tie.from)?);
+                let is_followed = self.successor(tie.from)?.and_then(serialised_name) != spelt;
+                is_followed || new == old || new == spelt
+            } else {
+                // A column that went by the field's own name never rested on the other.
+                let has_own_name = new.is_some() && is.is_some_and(|is| is.name == tie.name);
+                new == Some(tie.name) || has_own_name && old != Some(tie.name)
+            };
+            let fate = match still_meets {
+                true => retyping.clone(),
+                false => Some(renaming.clone()),
+            };
+            stale.extend(fate.map(|fate| Stale { tie, was, fate }));
+        }
+        Ok(stale)
+    }
+
+    /// The field that has this one's place in its model now. It may be inherited or flattened.
+    fn heir(&self, was: &Declared) -> Result<Option<&'a Declared>> {
+        let is = self.successor(was.id)?;
+        let model = was.parent.map(|it| self.successor(it)).transpose()?;
+        match model.flatten() {
+            Some(model) if is.is_none_or(|is| is.parent != Some(model.id)) => {
+                let fields = self.new.snapshot.serialised_fields(model)?.into_iter();
+                let mut fields = fields.rev();
+                Ok(fields.find(|it| serialised_name(it) == serialised_name(was)))
+            }
+            _ => Ok(is),
+        }
+    }
+
+    /// A removed model's twins, and the columns of its fields, which are no changes of their own.
+    fn left_by_model(&self, was: &'a Declared) -> Result<Vec<Stale<'a>>> {
+        let twins = self.base.snapshot.mirrors_of(was.id)?;
+        let mut stale = Vec::from_iter(twins.map(|tie| Stale {
+            tie,
+            was,
+            fate: REMOVED.to_owned(),
+        }));
+        for field in self.base.snapshot.own_fields(was.id)? {
+            let left = self.left_by_field(field)?.into_iter();
+            stale.extend(left.filter(|it| it.tie.kind != EdgeKind::Mirrors));
+        }
+        Ok(stale)
+    }
+
+    fn stale_generated_code(&self, was: &'a Declared) -> Result<Vec<Stale<'a>>> {
+        if was.kind.is_callable() {
+            return Ok(Vec::new());
+        }
+        let is = self.successor(was.id)?;
+        let differs = |test: fn(&Declared, &Declared) -> bool| is.is_some_and(|is| test(was, is));
+        let is_retyped = differs(|was, is| !was.kind.is_type() && header(was) != header(is));
+        let is_respelt = differs(|was, is| serialised_name(was) != serialised_name(is));
+        let fate = match self.fate(was)? {
+            Some(fate) => fate,
+            None if is_retyped || is_respelt => "is declared differently".to_owned(),
+            None => return Ok(Vec::new()),
+        };
+        let mut ties = generated_from(self.base, was)?;
+        // What is still tied to it follows a name that the change has kept.
+        if let Some(is) = is.filter(|_| !is_retyped) {
+            let kept = generated_from(self.new, is)?.into_iter();
+            let kept: FxHashSet<_> = kept.map(|tie| tie.from).collect();
+            ties.retain(|tie| !kept.contains(&tie.from));
+        }
+        let stale = |tie| Stale {
+            tie,
+            was,
+            fate: fate.clone(),
+        };
+        Ok(ties.into_iter().map(stale).collect())
+    }
+
+    /// `None` if the change edits the tie's line.
+    fn left_alone(&self, tie: &Edge, was: &'a Declared, fate: &str) -> Result<Option<Break<'a>>> {
+        let file = self.old_file(tie.from.path);
+        let line = file.map_or(Some(tie.line), |file| file.new_line(tie.line));
+        let (Some(line), Some(from)) = (line, self.successor(tie.from)?) else {
             return Ok(None);
         };
         let (user, name) = (label(from.id), label(was.id));
-        let tie = match hop.kind {
-            EdgeKind::GeneratedFrom if hop.to != was.id => {
-                format!("is generated from `{}`, a mirror of", label(hop.to))
+        let relation = match (tie.kind, tie.target) {
+            (EdgeKind::GeneratedFrom, Some(twin)) if twin != was.id => {
+                format!("is generated from `{}`, a mirror of", label(twin))
             }
-            EdgeKind::Reads => "reads the column of".to_owned(),
-            EdgeKind::Writes => "writes the column of".to_owned(),
-            kind => crate::verb(kind, hop.certainty).to_owned(),
+            (EdgeKind::Reads, _) => "reads the column of".to_owned(),
+            (EdgeKind::Writes, _) => "writes the column of".to_owned(),
+            (kind, _) => crate::verb(kind, tie.certainty).to_owned(),
         };
         Ok(Some(Break {
             kind: FindingKind::StaleCounterpart,
             site: Edge {
                 from: from.id,
                 line,
-                column: 0,
-                kind: hop.kind,
-                name: was.name,
-                certainty: hop.certainty,
-                target: Some(hop.to),
-                arguments: None,
-                is_exact: true,
-                flaw: None,
-                wiring: hop.wiring,
+                ..*tie
             },
             target: was,
             problem: format!("`{}` {fate}", was.name),
-            message: format!("`{user}` {tie} `{name}`, which {fate}"),
+            message: format!("`{user}` {relation} `{name}`, which {fate}"),
         }))
     }
 }
 
-/// Whether its serialised name has changed, which an attribute can do without touching its header.
-fn is_respelt(was: &Declared, is: &Declared) -> bool {
-    was.label(LabelKind::WireName) != is.label(LabelKind::WireName)
+fn retyping(was: &Declared, is: &Declared) -> Option<String> {
+    let (old, new) = (was.label(LabelKind::Type)?, is.label(LabelKind::Type)?);
+    let [one, other] = [old, new].map(|ty| ty.replace(char::is_whitespace, ""));
+    (one != other).then(|| format!("was retyped from `{old}` to `{new}`"))
 }
 
-/// The uses that a rule found, and that rest on a name.
-fn ties(mut hops: Vec<Hop>) -> Vec<Hop> {
-    use EdgeKind::{GeneratedFrom, Mirrors, Reads, Writes};
-    hops.retain(|hop| {
-        hop.wiring.is_some() && matches!(hop.kind, Reads | Writes | Mirrors | GeneratedFrom)
-    });
-    hops
+fn generated_from(view: &View, source: &Declared) -> Result<Vec<Edge>> {
+    let mut edges = view.snapshot.edges_into(source.id)?;
+    edges.retain(|edge| edge.kind == EdgeKind::GeneratedFrom);
+    Ok(edges)
 }

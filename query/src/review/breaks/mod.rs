@@ -85,13 +85,17 @@ impl<'a> Pairing<'a> {
         }
         let edges = self.new.snapshot.edges_in(&path)?;
 
-        let mut breaks = Vec::new();
+        let mut breaks: Vec<Break<'a>> = Vec::new();
         let sites: Vec<_> = edges.iter().filter(|edge| is_checked(edge.kind)).collect();
         for site in sites.chunk_by(|one, next| (one.line, one.column) == (next.line, next.column)) {
             let site = site[0];
             breaks.extend(self.judge(site, &self.twins(site, &before))?);
         }
-        breaks.extend(self.stale_names(path, &before.edges, &edges)?);
+        // An argument's label is a write of its field, which says no more than the broken call.
+        let broken: FxHashSet<_> = breaks.iter().map(|it| it.site.line).collect();
+        let mut stale = self.stale_names(path, &before.edges, &edges)?;
+        stale.retain(|it| it.site.wiring.is_none() || !broken.contains(&it.site.line));
+        breaks.extend(stale);
         Ok(breaks)
     }
 
