@@ -4,6 +4,7 @@ mod apps;
 mod commands;
 mod concurrency;
 mod generated;
+mod models;
 mod packages;
 mod pipelines;
 mod routes;

@@ -43,7 +43,7 @@ pub use channels::{Channel, Fate, LooseEnd};
 pub use coverage::CoverageImport;
 pub use diff::{ChangedFile, Comparison, Content, End, Head, Hunk, diff_lines};
 pub use index::Index;
-pub use models::column_of;
+pub use models::{column_of, serialised_name};
 pub use options::Options;
 pub use records::{
     CallCounts, Counts, DatabaseStatus, Phase, Place, Progress, Revision, SearchHit, Skipped,

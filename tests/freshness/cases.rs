@@ -86,7 +86,8 @@ fn the_projects_hold_every_language_and_every_kind_of_fact() {
         .iter()
         .filter(|row| !uncounted.iter().any(|kind| row["kind"] == *kind));
     let by_name = ["mirror", "pandas", "polars"];
-    let stored = stored.filter(|row| by_name.iter().all(|rule| row["wiring"]["rule"] != *rule));
+    let is_joined = |row: &Value| by_name.iter().any(|rule| row["wiring"]["rule"] == *rule);
+    let stored = stored.filter(|row| row["kind"] == "step" || !is_joined(row));
     let targeted = stored.filter(|row| row["target"].is_string());
     assert_eq!(counted.sum::<u64>(), targeted.count() as u64);
     assert!(checkout.hits().lines().count() > 100);

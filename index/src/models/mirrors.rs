@@ -21,6 +21,7 @@ const MAX_NAMESAKES: usize = 32;
 pub(super) struct Mirrors {
     by_target: FxHashMap<SymbolId, Vec<Link>>,
     by_path: FxHashMap<Name, Vec<Link>>,
+    pairs: FxHashSet<(SymbolId, SymbolId)>,
 }
 
 impl Mirrors {
@@ -29,9 +30,8 @@ impl Mirrors {
     }
 
     fn add(&mut self, from: &Symbol, to: &Symbol) {
-        let known = self.by_target.entry(to.id).or_default();
         // Subclasses that inherit a field each join it anew.
-        if known.iter().any(|edge| edge.from == from.id) {
+        if !self.pairs.insert((from.id, to.id)) {
             return;
         }
         let line = from.location().name_line;
@@ -52,7 +52,7 @@ impl Mirrors {
                 line,
             }),
         };
-        known.push(edge);
+        self.by_target.entry(to.id).or_default().push(edge);
         self.by_path.entry(from.id.path).or_default().push(edge);
     }
 }
@@ -76,8 +76,17 @@ impl Snapshot {
             for namesakes in self.namesakes()? {
                 let shapes = namesakes.into_iter().map(|model| self.shape(model));
                 let shapes: Vec<_> = shapes.collect::<Result<_>>()?;
+                let models = shapes.iter().map(|it| (it.model.name, it.model.language));
+                let models: FxHashSet<_> = models.collect();
+                let has_twin = |one: &Symbol, beside: &Symbol| {
+                    one.name != beside.name && models.contains(&(one.name, beside.language))
+                };
                 for one in &shapes {
                     for other in shapes.iter().filter(|other| one.mirrors(other)) {
+                        // Where both languages have `Config` and `ConfigOut`, each has its own.
+                        if has_twin(one.model, other.model) && has_twin(other.model, one.model) {
+                            continue;
+                        }
                         mirrors.add(one.model, other.model);
                         for (name, field) in &one.fields {
                             if let Some(twin) = other.fields.get(name) {
@@ -138,7 +147,8 @@ impl Shape<'_> {
         match shared.len() {
             0 => false,
             all if all == larger => true,
-            some => some > 1 && is_mostly && is_telling,
+            1 if self.model.name != other.model.name => false,
+            _ => is_mostly && is_telling,
         }
     }
 }

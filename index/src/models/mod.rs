@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 use rkg_db::{Store, StoredFile};
-use rkg_graph::{EdgeKind, LabelKind, Name, SymbolId};
+use rkg_graph::{EdgeKind, LabelKind, Name, SymbolId, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lazy::PerFile;
@@ -117,7 +117,7 @@ impl Snapshot {
     }
 
     /// The fields that a model is serialised with: a flattened one gives way to those it holds.
-    fn serialised_fields<'a>(&'a self, model: &'a Symbol) -> Result<Vec<&'a Symbol>> {
+    pub fn serialised_fields<'a>(&'a self, model: &'a Symbol) -> Result<Vec<&'a Symbol>> {
         let mut fields = Vec::new();
         let mut parts = vec![model];
         let mut done = 0;
@@ -128,7 +128,11 @@ impl Snapshot {
                     continue;
                 }
                 for held in self.models_used(field.id, EdgeKind::UsesType)? {
-                    if parts.len() <= MAX_PARTS && parts.iter().all(|it| it.id != held.id) {
+                    // An enum's cases are values of one key, and no keys themselves.
+                    if held.kind != SymbolKind::Enum
+                        && parts.len() <= MAX_PARTS
+                        && parts.iter().all(|it| it.id != held.id)
+                    {
                         parts.push(held);
                     }
                 }
@@ -169,6 +173,12 @@ fn once<T>(slot: &OnceLock<T>, load: impl FnOnce() -> Result<T>) -> Result<&T> {
         Some(value) => Ok(value),
         None => load().map(|value| slot.get_or_init(|| value)),
     }
+}
+
+/// What a field of a model is called once it is serialised, if it is.
+pub fn serialised_name(field: &Symbol) -> Option<Name> {
+    field.label(LabelKind::Field)?;
+    (field.label(LabelKind::Skipped).is_none()).then(|| wire_name(field))
 }
 
 fn wire_name(field: &Symbol) -> Name {

@@ -93,6 +93,10 @@ fn property<'t>(
         }
     }
     field.label(scene, symbol, name);
+    // What a constructor's parameter names is the class's use, until it is known to be a field's.
+    if member.kind() == "class_parameter" {
+        scene.adopt_all_in(symbol, member);
+    }
     Some(())
 }
 

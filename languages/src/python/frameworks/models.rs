@@ -83,6 +83,7 @@ fn models<'t, 'w>(scene: &mut Scene<'t, 'w>, is_wanted: fn(&mut Scene<'t, 'w>, N
                 symbol,
                 fields: Vec::new(),
             };
+            model.header(class);
             model.read(body);
         }
     }
@@ -98,37 +99,63 @@ struct Model<'a, 't, 'w> {
 }
 
 impl<'t> Model<'_, 't, '_> {
-    fn read(&mut self, body: Node<'t>) {
-        for statement in body.children() {
-            let assignment = statement.child("assignment").unwrap_or(statement);
-            if assignment.kind() == "assignment" {
-                self.field(assignment);
+    /// As in `@dataclass(frozen=True)` and `class Hero(SQLModel, table=True)`.
+    fn header(&mut self, class: Node<'t>) {
+        let mut lists = Vec::from_iter(class.field("superclasses"));
+        for decorator in decorators(class) {
+            if self.library_name(callee(decorator)).as_deref() == Some("dataclass") {
+                lists.extend(decorator.field("arguments"));
             }
+        }
+        for list in lists {
+            self.settings(list.children_of("keyword_argument"));
+        }
+    }
+
+    fn settings(&mut self, written: impl Iterator<Item = Node<'t>>) {
+        for setting in written {
+            (self.scene).label(self.symbol, LabelKind::Setting, setting.text(), setting);
+        }
+    }
+
+    fn is_pydantic(&self) -> bool {
+        self.scene.rule == PYDANTIC.name
+    }
+
+    fn read(&mut self, body: Node<'t>) {
+        for assignment in assignments(body) {
+            self.field(assignment);
         }
         self.fields.sort_by_key(|it| self.scene.id_of(*it));
         for statement in body.children() {
             let definition = statement.field("definition").unwrap_or(statement);
-            if definition.kind() == "function_definition" {
-                self.method(definition);
+            let is_config = definition
+                .field("name")
+                .is_some_and(|it| it.text() == "Config");
+            match (definition.kind(), definition.field("body")) {
+                ("function_definition", _) => _ = self.method(definition),
+                ("class_definition", Some(body)) if is_config && self.is_pydantic() => {
+                    self.settings(assignments(body));
+                }
+                _ => {}
             }
         }
     }
 
     fn field(&mut self, assignment: Node<'t>) -> Option<()> {
         let (name, value) = (assignment.field("left")?, assignment.field("right"));
-        let is_pydantic = self.scene.rule == PYDANTIC.name;
-        if is_pydantic && name.text() == "model_config" {
-            for (key, _) in keywords(value?) {
-                let setting = key.parent()?.text();
-                (self.scene).label(self.symbol, LabelKind::Setting, setting, key);
-            }
+        // To Pydantic 1 this is a name like any other, so without a value it is a field.
+        if let Some(config) = value.filter(|_| self.is_pydantic() && name.text() == "model_config")
+        {
+            let entries = config.field("arguments").unwrap_or(config).children();
+            self.settings(entries.filter(|it| matches!(it.kind(), "keyword_argument" | "pair")));
             return None;
         }
         let annotation = assignment.field("type")?.first_child()?;
         let (head, arguments) = generic_parts(annotation).unwrap_or((annotation, Vec::new()));
         let form = last_name(head).text();
-        let is_private = is_pydantic && name.text().starts_with('_');
-        if is_private || matches!(form, "ClassVar" | "KW_ONLY") {
+        let is_private = self.is_pydantic() && name.text().starts_with('_');
+        if is_private || matches!(form, "ClassVar" | "InitVar" | "KW_ONLY") {
             return None;
         }
         let symbol = self.declarations.member_at(self.symbol, name)?;
@@ -185,6 +212,16 @@ impl<'t> Model<'_, 't, '_> {
             let validates = match self.library_name(callee(decorator)).as_deref() {
                 Some("field_validator" | "validator") => true,
                 Some("field_serializer") => false,
+                Some("computed_field") => {
+                    let mut field = Field {
+                        ty: function.field("return_type").map(Node::text),
+                        settings: vec!["computed".to_owned()],
+                        ..Field::default()
+                    };
+                    take_options(&mut field, decorator);
+                    field.label(self.scene, method, name);
+                    continue;
+                }
                 Some("model_validator" | "root_validator") => {
                     self.validate(self.symbol, method, name.text(), name);
                     continue;
@@ -200,7 +237,8 @@ impl<'t> Model<'_, 't, '_> {
                     let own = self.fields.binary_search_by_key(&field, id_of);
                     // An inherited field may be another file's, so the edge is the model's.
                     let from = own.map_or(self.symbol, |at| self.fields[at]);
-                    self.validate(from, method, &named, at);
+                    // Not at the string: review tells a lost field by the lack of an edge there.
+                    self.validate(from, method, &named, decorator);
                 }
             }
         }
@@ -246,6 +284,13 @@ impl<'t> Model<'_, 't, '_> {
             _ => None,
         }
     }
+}
+
+fn assignments(block: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let statements = block
+        .children()
+        .map(|it| it.child("assignment").unwrap_or(it));
+    statements.filter(|it| it.kind() == "assignment")
 }
 
 fn take_options<'t>(field: &mut Field<'t>, call: Node<'t>) {

@@ -30,6 +30,9 @@ pub(super) struct Model {
     /// How many it has, however many are given.
     pub field_count: usize,
     pub fields: Vec<Field>,
+    /// Whether the budget has taken any of them.
+    #[serde(skip)]
+    pub is_cut: bool,
 }
 
 #[derive(Clone, Serialize)]
@@ -65,7 +68,7 @@ pub(super) struct Column {
     pub name: String,
     pub reads: usize,
     pub writes: usize,
-    /// The first, or all where the column was named.
+    /// The first, or as many as the limit allows where the column was named.
     pub uses: Vec<ColumnUse>,
 }
 

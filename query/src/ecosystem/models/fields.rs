@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use rkg_graph::{EdgeKind, LabelKind, Language};
+use rkg_graph::{EdgeKind, LabelKind};
 
 use super::answer::{Field, Model, Uses};
 use super::keep;
@@ -47,6 +47,7 @@ impl View {
             validators: self.targets(of_the_whole)?,
             mirrors: self.mirrors(model)?,
             field_count,
+            is_cut: false,
             fields: fields.collect::<Result<_>>()?,
         })
     }
@@ -81,17 +82,7 @@ impl View {
     }
 
     fn nested_models(&self, field: &Declared) -> Result<Vec<Symbol>> {
-        let mut edges = self.snapshot.edges_from(field.id)?;
-        // The type of a property in a Kotlin constructor is a use by the class.
-        if let (Language::Kotlin, Some(parent), Some(ty)) =
-            (field.language, field.parent, field.label(LabelKind::Type))
-        {
-            let words: Vec<_> = ty
-                .split(|it: char| !it.is_alphanumeric() && it != '_')
-                .collect();
-            let of_class = self.snapshot.edges_from(parent)?.into_iter();
-            edges.extend(of_class.filter(|edge| words.contains(&edge.name.as_str())));
-        }
+        let edges = self.snapshot.edges_from(field.id)?;
         let mut nested = Vec::new();
         for ty in self.targets(edges.iter().filter(|it| it.kind == EdgeKind::UsesType))? {
             let is_model = self.declared(ty.id)?.label(LabelKind::Model).is_some();

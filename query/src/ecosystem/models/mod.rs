@@ -2,22 +2,20 @@
 //! tables that stand for no field.
 
 mod answer;
+mod columns;
 mod fields;
 mod render;
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
-use rkg_graph::{EdgeKind, FileRole, LabelKind, SymbolId};
-use rkg_index::column_of;
+use rkg_graph::{FileRole, LabelKind, SymbolId};
 
 use super::Asked;
 use crate::listing::{Filter, is_under};
 use crate::symbol::Declared;
-use crate::uses::Edge;
 use crate::view::is_within;
 use crate::{Format, Listing, NoMatch, Reply, View};
-use answer::{Column, ColumnUse, Models};
+use answer::Models;
+use columns::name_of;
 
 /// How many reads and writes of each field a person is shown with a whole model.
 const USES_IN_A_MODEL: usize = 5;
@@ -65,38 +63,25 @@ impl View {
                 || folder.as_ref().is_some_and(|it| is_under(&id.path, it))
                 || named.iter().any(|whole| is_within(id, whole.id))
         };
-        let is_named = |edge: &Edge| column_of(edge).map(|(_, name)| name) == asked.subject;
         let mut models = self.snapshot.symbols_labelled(LabelKind::Model)?;
         models.retain(|model| is_inside(model.id));
-        let mut columns = self.snapshot.unjoined_columns()?;
-        columns.retain(|edge| is_inside(edge.from) || is_named(edge));
+        let mut uses = self.snapshot.unjoined_columns()?;
+        uses.retain(|edge| is_inside(edge.from) || name_of(edge) == asked.subject);
         if let Some(text) = asked
             .subject
-            .filter(|_| models.is_empty() && columns.is_empty())
+            .filter(|_| models.is_empty() && uses.is_empty())
         {
             return Err(self.no_model(text)?.into());
         }
-
-        let filter = self.filter(asked.listing)?;
-        let roles = columns
-            .iter()
-            .map(|edge| Ok(self.declared(edge.from)?.role));
-        let roles: Vec<_> = roles.collect::<Result<_>>()?;
-        let mut columns: Vec<_> = columns.into_iter().zip(roles).collect();
-        let in_tests = keep(&mut models, &filter, |it| (it.id, it.role))
-            + keep(&mut columns, &filter, |(edge, role)| (edge.from, *role));
+        let in_tests = keep(&mut models, &self.filter(asked.listing)?, |it| {
+            (it.id, it.role)
+        });
         models.sort_by_key(|model| model.role);
-        let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (edge, _) in columns {
-            let name = column_of(&edge).map_or("", |(_, name)| name);
-            by_name.entry(name).or_default().push(edge);
-        }
-        let shows_uses = by_name.len() == 1 && asked.subject.is_some();
+        let (columns, uses_in_tests) = self.columns(uses, asked)?;
         Ok(Models {
             models: (asked.listing.page(models)).try_map(|it| self.model(it, None, None))?,
-            columns: (asked.listing.page(Vec::from_iter(by_name)))
-                .try_map(|(name, edges)| self.column(name, &edges, shows_uses))?,
-            in_tests,
+            columns,
+            in_tests: in_tests + uses_in_tests,
             is_detailed: false,
         })
     }
@@ -120,32 +105,16 @@ impl View {
         })?;
         let fields = models.items.iter().flat_map(|model| &model.fields);
         let uses = fields.filter_map(|field| field.uses.as_ref());
+        let in_tests: usize = uses.map(|uses| uses.in_tests).sum();
+        // A bare name may be that of columns too, which did not look enough like these fields.
+        let mut namesakes = self.snapshot.unjoined_columns()?;
+        namesakes.retain(|edge| name_of(edge) == asked.subject);
+        let (columns, uses_in_tests) = self.columns(namesakes, asked)?;
         Ok(Models {
-            in_tests: uses.map(|uses| uses.in_tests).sum(),
+            in_tests: in_tests + uses_in_tests,
             models,
-            columns: shown.page(Vec::new()),
+            columns,
             is_detailed: true,
-        })
-    }
-
-    fn column(&self, name: &str, edges: &[Edge], shows_uses: bool) -> Result<Column> {
-        let is_write = |edge: &Edge| edge.kind == EdgeKind::WritesColumn;
-        let writes = edges.iter().filter(|edge| is_write(edge)).count();
-        let shown = if shows_uses { edges } else { &edges[..1] };
-        let uses = shown.iter().map(|edge| {
-            Ok(ColumnUse {
-                kind: if is_write(edge) { "writes" } else { "reads" },
-                library: edge.wiring.map(|it| it.rule).unwrap_or_default(),
-                path: edge.from.path,
-                line: edge.line,
-                text: self.lines_of(edge.from.path)?.quote(edge.line),
-            })
-        });
-        Ok(Column {
-            name: name.to_owned(),
-            reads: edges.len() - writes,
-            writes,
-            uses: uses.collect::<Result<_>>()?,
         })
     }
 

@@ -1,6 +1,6 @@
 //! How the answer of `rkg model` reads.
 
-use rkg_graph::Certainty;
+use rkg_graph::{Certainty, SymbolKind};
 
 use super::answer::{Column, Field, Model, Models};
 use crate::render::Answer;
@@ -40,9 +40,10 @@ impl Answer for Models {
         self.models.items.truncate(rows.max(least));
         self.columns.items.truncate(rows);
         for column in &mut self.columns.items {
-            column.uses.truncate(rows);
+            column.uses.truncate(rows.max(1));
         }
         for model in self.models.items.iter_mut().filter(|_| self.is_detailed) {
+            model.is_cut |= model.fields.len() > rows;
             model.fields.truncate(rows);
             // The fields matter more than any one use.
             let each = rows / model.field_count.max(1);
@@ -56,8 +57,9 @@ impl Answer for Models {
 }
 
 fn model_row(model: &Model) -> Vec<Line> {
-    let fields = model.fields.iter().take(NAMED_FIELDS);
-    let fields = names(fields.map(|field| field.symbol.name), model.field_count);
+    let mut own: Vec<_> = model.fields.iter().map(|field| &field.symbol).collect();
+    own.retain(|it| model.symbol.kind != SymbolKind::Enum || it.kind == SymbolKind::Variant);
+    let fields = names(own.iter().take(NAMED_FIELDS).map(|it| it.name), own.len());
     let mut languages: Vec<_> = model
         .mirrors
         .iter()
@@ -79,7 +81,10 @@ fn model_row(model: &Model) -> Vec<Line> {
 
 fn write_model(model: &Model, document: &mut Document) {
     document.push(Block::Heading(heading(&model.symbol)));
-    let size = counted(model.field_count, "field");
+    let size = match model.symbol.kind {
+        SymbolKind::Enum => counted(model.field_count, "member"),
+        _ => counted(model.field_count, "field"),
+    };
     let mut facts = vec![Line::new().plain(format_args!("{}, {size}", model.framework))];
     if !model.bases.is_empty() {
         let bases = model.bases.iter().map(|base| Line::new().symbol(*base));
@@ -96,7 +101,12 @@ fn write_model(model: &Model, document: &mut Document) {
         write_field(field, &model.symbol, document);
     }
     if model.fields.len() < model.field_count {
-        let note = format!("{} of {size}.", number(model.fields.len()));
+        let advice = if model.is_cut {
+            " Name a field, or raise --budget."
+        } else {
+            ""
+        };
+        let note = format!("{} of {size}.{advice}", number(model.fields.len()));
         document.push(Block::Note(Line::new().faint(note)));
     }
 }

@@ -64,6 +64,11 @@ impl Origin {
         is_table(&self.steps)
     }
 
+    /// Whether it is a table, or anything that was made of one.
+    pub fn is_from_a_table(&self) -> bool {
+        after_maker(&self.steps).is_some()
+    }
+
     /// Whether an attribute of this name can be nothing but a column.
     pub fn has_column(&self, attribute: &str) -> bool {
         let keeps = |steps: &[String]| steps.iter().all(|step| is_among(KEEPERS, step));
@@ -98,6 +103,7 @@ impl Origin {
                 0..0,
                 "columns dtype index_col parse_dates schema schema_overrides usecols",
             ),
+            "NamedAgg" | "Grouper" => reads(0..1, "column key"),
             "merge" | "merge_asof" | "join_asof" => reads(0..0, "on left_on right_on by"),
             "col" | "over" | "sort_by" | "exclude" | "by_name" if is_polars => reads(0..ALL, "by"),
             "alias" if is_polars => writes(0..1, "name"),

@@ -7,13 +7,14 @@ mod library;
 mod tables;
 
 use rkg_graph::{Argument, EdgeKind, Expr, LabelKind, Site, SiteKind, SymbolIndex};
-use rkg_resolve::{Deriver, NewEdge};
+use rkg_resolve::{Deriver, NewEdge, Position};
+use rustc_hash::FxHashSet;
 
 use super::syntax::{callee_name, items, keyword, keywords, positionals, receiver, string};
 use crate::frameworks::{Rule, Scene, Sign};
 use crate::syntax::Node;
 use library::{Origin, PANDAS, POLARS, is_among};
-use tables::Tables;
+use tables::{Table, Tables};
 
 pub const RULE: Rule = Rule {
     name: PANDAS,
@@ -39,18 +40,33 @@ fn has_tables(deriver: &mut Deriver<'_>) -> bool {
 
 fn derive(scene: &mut Scene<'_, '_>) {
     let mut finder = Finder {
-        tables: Tables::new(scene.file().facts()),
+        tables: Tables::new(members_of_tables(scene)),
         scene,
         has_found: false,
     };
     for node in finder.scene.root.descendants() {
+        finder.tables.read(node);
         match node.kind() {
             "subscript" => _ = finder.subscript(node),
             "call" => _ = finder.call(node),
             "attribute" => _ = finder.attribute(node),
-            _ => finder.tables.read(node),
+            _ => {}
         }
     }
+}
+
+/// Where the name of an attribute or a method stands whose receiver comes from a table.
+fn members_of_tables(scene: &mut Scene<'_, '_>) -> FxHashSet<Position> {
+    let facts = scene.file().facts();
+    let sites = facts.sites.iter().filter(|site| {
+        let receiver = match facts[site.expr] {
+            Expr::Member { of, .. } => Some(of),
+            _ => scene.call_of(site).and_then(|call| call.receiver),
+        };
+        let origin = receiver.and_then(|it| Origin::of(&scene.trails(it)));
+        origin.is_some_and(|it| it.is_from_a_table())
+    });
+    sites.map(|site| (site.line, site.column)).collect()
 }
 
 struct Finder<'a, 't, 'w> {
@@ -64,7 +80,7 @@ struct Finder<'a, 't, 'w> {
 struct Access<'t> {
     from: SymbolIndex,
     library: &'static str,
-    table: &'t str,
+    table: Table<'t>,
 }
 
 impl<'t, 'w> Finder<'_, 't, 'w> {
@@ -79,7 +95,8 @@ impl<'t, 'w> Finder<'_, 't, 'w> {
             (_, [key] | [_, key]) => *key,
             _ => return None,
         };
-        if origin.is_table() && !self.tables.is_column(node.field("value")?) {
+        // A column has one axis, so what is given two keys is none.
+        if origin.is_table() && (keys.len() == 2 || !self.tables.is_column(node.field("value")?)) {
             for site in sites.iter().filter(|it| it.kind == SiteKind::Implicit) {
                 self.name_all(access, site.name != "__getitem__", key);
             }
@@ -87,14 +104,20 @@ impl<'t, 'w> Finder<'_, 't, 'w> {
         Some(())
     }
 
-    /// `table.a`, where `table` is a variable.
+    /// `table.a`, where `table` is a variable, and `table.columns = ["a", "b"]`.
     fn attribute(&mut self, node: Node<'t>) -> Option<()> {
         let (variable, name) = (node.field("object")?, node.field("attribute")?);
         let is_plain = variable.kind() == "identifier" && node.role() != "function";
         let at = is_plain.then(|| name.position())?;
         let site = *self.scene.sites_between(at, at).first()?;
         let (origin, access) = self.receiver_of(site, node)?;
-        if origin.has_column(name.text()) && !self.tables.is_column(variable) {
+        if name.text() == "columns" && origin.is_table() {
+            let assignment = node.parent().filter(|it| it.kind() == "assignment")?;
+            let names = assignment
+                .field("right")
+                .filter(|_| node.role() == "left")?;
+            self.name_all(access, true, names);
+        } else if origin.has_column(name.text()) && !self.tables.is_column(variable) {
             self.add(access, site.kind == SiteKind::Write, name.text(), name);
         }
         Some(())
@@ -113,7 +136,7 @@ impl<'t, 'w> Finder<'_, 't, 'w> {
         Access {
             from,
             library: origin.library,
-            table: self.tables.name_of(node),
+            table: self.tables.of(node),
         }
     }
 
