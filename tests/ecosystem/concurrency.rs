@@ -75,6 +75,7 @@ fn review_names_the_receivers_of_an_edited_sender() {
     scratch.write("src/hub.rs", edited);
     let changes = scratch.json(&["review"])["changes"].to_string();
     assert_holds(&changes, &["Hub.publish", "src/hub.rs::listen"]);
+    assert_holds(&scratch.rkg(&["review"]), &["sends to 1 receiver"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use rkg_graph::{Certainty, FileRole, SymbolId};
+use rkg_graph::{Certainty, EdgeKind, FileRole, SymbolId};
 
 use super::answer::{Change, ChangeKind, Finding, FindingKind};
 use crate::render::wording::counted;
@@ -129,7 +129,15 @@ fn reasons(change: &Change, counts: &Counts) -> Vec<String> {
     let sure = change.callers.iter();
     let edited = sure.filter(|it| it.edited && it.link.certainty == Certainty::Resolved);
     let edited: HashSet<_> = edited.map(|caller| caller.link.symbol.id).collect();
-    let possible: HashSet<_> = change.callers.iter().map(|it| it.link.symbol.id).collect();
+    let users = |receives: bool| -> HashSet<_> {
+        let links = change.callers.iter().map(|it| &it.link);
+        let links = links.filter(|link| (link.kind == EdgeKind::Receives) == receives);
+        links.map(|link| link.symbol.id).collect()
+    };
+    let (possible, receivers) = (users(false), users(true));
+    if !receivers.is_empty() {
+        reasons.push(format!("sends to {}", counted(receivers.len(), "receiver")));
+    }
     match untouched(change) {
         (0, _) if change.callers.iter().any(|it| it.problem.is_some()) => {}
         (0, _) if !edited.is_empty() => {

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use rkg_graph::{Certainty, EdgeKind, LabelKind, SymbolIndex, Unsafety};
+use rkg_graph::{Certainty, EdgeKind, LabelKind, Name, SymbolIndex, SymbolKind, Unsafety};
 use rustc_hash::{FxHashSet, FxHasher};
 
 use super::syntax::attributes;
@@ -30,6 +30,8 @@ const MAX_HEADER: usize = 64;
 fn derive(scene: &mut Scene<'_, '_>) {
     // A block inside another adds nothing to it.
     let mut covered = 0;
+    // The macros that write an extern block, and so bind the signatures that they are given.
+    let mut binders = FxHashSet::default();
     for node in scene.root.descendants() {
         match node.kind() {
             "unsafe_block" if node.range().start >= covered => {
@@ -40,7 +42,12 @@ fn derive(scene: &mut Scene<'_, '_>) {
                 covered = in_macro(scene, node).unwrap_or(covered);
             }
             _ if node.text() == "extern" && node.parent().is_some_and(is_tokens) => {
-                extern_in_macro(scene, node);
+                let owner = extern_in_macro(scene, node).map(|it| scene.symbol(it));
+                let owner = owner.filter(|it| it.kind == SymbolKind::Macro);
+                binders.extend(owner.map(|it| it.name));
+            }
+            "token_tree" if macro_given(node).is_some_and(|it| binders.contains(&it)) => {
+                foreign_in_macro(scene, node);
             }
             "function_item" | "function_signature_item" | "static_item" => item(scene, node),
             "impl_item" if node.child("unsafe").is_some() => header(scene, Unsafety::Impl, node),
@@ -49,6 +56,11 @@ fn derive(scene: &mut Scene<'_, '_>) {
             _ => {}
         }
     }
+}
+
+fn macro_given(tokens: Node<'_>) -> Option<Name> {
+    let invocation = tokens.parent().filter(|it| it.kind() == "macro_invocation");
+    Some(invocation?.field("macro")?.name())
 }
 
 fn is_tokens(node: Node<'_>) -> bool {
@@ -162,31 +174,30 @@ fn is_body(token: &Node<'_>) -> bool {
     token.kind() == "token_tree" && token.text().starts_with('{')
 }
 
-/// An extern block among a macro's tokens, and those of its functions that are symbols.
-fn extern_in_macro(scene: &mut Scene<'_, '_>, keyword: Node<'_>) -> Option<()> {
+/// An extern block among a macro's tokens. Gives the symbol that it is written in.
+fn extern_in_macro(scene: &mut Scene<'_, '_>, keyword: Node<'_>) -> Option<SymbolIndex> {
     let body = keyword.following().take(2).find(is_body)?;
     let owner = site(scene, Unsafety::ExternBlock, keyword, body.line());
     let abi = keyword.following().take_while(|it| *it != body);
-    fingerprint(
-        scene,
-        owner,
-        abi.flat_map(Node::descendants),
-        keyword.line(),
-    );
-    for start in body.tokens().filter(|it| it.kind() == "fn") {
-        let name = start.following().next()?;
+    let abi = abi.flat_map(Node::descendants);
+    fingerprint(scene, owner, abi, keyword.line());
+    foreign_in_macro(scene, body);
+    Some(owner)
+}
+
+/// The functions among these tokens that are symbols and have no body.
+fn foreign_in_macro(scene: &mut Scene<'_, '_>, tokens: Node<'_>) {
+    for start in tokens.tokens().filter(|it| it.kind() == "fn") {
         let symbol = scene.symbol(scene.owner_of(start.line()));
-        if symbol.name == name.text() {
-            let last_line = symbol.locations.first()?.span.end_line;
-            site(
-                scene,
-                Unsafety::ForeignFunction,
-                start,
-                last_line.max(start.line()),
-            );
+        let mut rest = start.following().take_while(|it| it.kind() != "fn");
+        if rest.next().is_some_and(|name| symbol.name == name.text())
+            && !rest.any(|token| is_body(&token))
+            && let Some(location) = symbol.locations.first()
+        {
+            let last_line = location.span.end_line.max(start.line());
+            site(scene, Unsafety::ForeignFunction, start, last_line);
         }
     }
-    None
 }
 
 /// The site that starts at an `unsafe` among a macro's tokens. For a block, gives where it ends.
