@@ -46,7 +46,7 @@ pub use ecosystem::Topic;
 pub use ecosystem::entry_points::{EntryPoint, EntryPoints};
 pub use ecosystem::packages::{AffectedPackage, PackageReason};
 pub use history::HistoryQuestion;
-pub use history::cochange::{CochangedFile, CochangedSymbol, Cochanges};
+pub use history::cochange::{CochangedFile, Cochanges};
 pub use journal::{Call, CallSymbol, Standing, journal_time, local_time};
 pub use listing::{Listing, Page};
 pub use lookup::NoMatch;

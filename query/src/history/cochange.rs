@@ -12,32 +12,24 @@ use rkg_index::history::{Commit, Edit, SymbolBounds, SymbolLog};
 use serde::Serialize;
 
 use super::place::Place;
-use super::{Depth, Extent, Past};
+use super::{Extent, Past};
 use crate::view::is_member;
 use crate::{Listing, Page, Symbol, View};
 
 /// One shared commit may be chance.
 const LEAST_SUPPORT: usize = 2;
+/// How much old code a question about a symbol may parse.
+const PARSED_BYTES: usize = 5 << 20;
 
-/// The partners of a file or a symbol in recent history.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Cochanges<T> {
-    /// How many commits changed the subject.
+/// The partners of a file in recent history.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Cochanges {
+    /// How many commits changed the file.
     pub commits: usize,
     /// Best first. All of them still exist.
-    pub items: Vec<T>,
+    pub items: Vec<CochangedFile>,
     /// Why there is no history to read, if there is none.
     pub unavailable: Option<String>,
-}
-
-impl<T> Cochanges<T> {
-    fn unavailable(reason: String) -> Cochanges<T> {
-        Cochanges {
-            commits: 0,
-            items: Vec::new(),
-            unavailable: Some(reason),
-        }
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -56,7 +48,7 @@ impl CochangedFile {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct CochangedSymbol {
+pub(crate) struct CochangedSymbol {
     pub symbol: Symbol,
     pub support: usize,
     pub rate: f64,
@@ -88,31 +80,21 @@ pub(crate) struct Compared {
 impl View {
     /// The files that change with the one at `path`, in recent history. After a view's first
     /// call, it reads nothing.
-    pub fn cochanged_files(&self, path: &str) -> Result<Cochanges<CochangedFile>> {
+    pub fn cochanged_files(&self, path: &str) -> Result<Cochanges> {
         let past = match self.recent_past() {
             Ok(past) => past,
-            Err(reason) => return Ok(Cochanges::unavailable(reason)),
+            Err(reason) => {
+                return Ok(Cochanges {
+                    unavailable: Some(reason),
+                    ..Cochanges::default()
+                });
+            }
         };
         let place = past.place_at(path);
         let (commits, _) = past.commits_of(&place);
         Ok(Cochanges {
             commits: commits.len(),
             items: past.partner_files(&place, &commits),
-            unavailable: None,
-        })
-    }
-
-    /// The symbols that change with this one, in recent history. It parses old versions of files,
-    /// so it is not for loops.
-    pub fn cochanged_symbols(&self, id: SymbolId) -> Result<Cochanges<CochangedSymbol>> {
-        let past = match self.recent_past() {
-            Ok(past) => past,
-            Err(reason) => return Ok(Cochanges::unavailable(reason)),
-        };
-        let log = past.symbol_log(id, Depth::QUICK)?;
-        Ok(Cochanges {
-            commits: log.commits.len(),
-            items: self.partner_symbols(id, &log)?,
             unavailable: None,
         })
     }
@@ -167,7 +149,11 @@ impl Past<'_> {
         if id.qualified.is_empty() {
             return self.cochange(&place, listing);
         }
-        let log = self.symbol_log(id, Depth::FULL)?;
+        let bounds = SymbolBounds {
+            bytes: PARSED_BYTES,
+            least_support: LEAST_SUPPORT,
+        };
+        let log = self.history.symbol_log(id, bounds)?;
         let commits: Vec<&Commit> = log.commits.iter().map(|it| it.commit).collect();
         let filter = self.filter(listing)?;
         let mut symbols = view.partner_symbols(id, &log)?;
@@ -204,14 +190,6 @@ impl Past<'_> {
             compared: None,
             history: self.extent(),
         })
-    }
-
-    fn symbol_log(&self, id: SymbolId, depth: Depth) -> Result<SymbolLog<'_>> {
-        let bounds = SymbolBounds {
-            bytes: depth.bytes,
-            least_support: LEAST_SUPPORT,
-        };
-        self.history.symbol_log(id, bounds)
     }
 
     /// The ordinary commits that changed the place, and the number of sweeping ones.

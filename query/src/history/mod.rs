@@ -19,26 +19,10 @@ use crate::question::Matches;
 use crate::view::module_of;
 use crate::{Format, Listing, NoMatch, Notebooks, Output, Reply, Repository, View, tokens};
 
-/// How far back to look, and how much old code to parse.
-#[derive(Debug, Clone, Copy)]
-struct Depth {
-    commits: usize,
-    bytes: usize,
-}
-
-impl Depth {
-    /// For a question about history.
-    const FULL: Depth = Depth {
-        commits: 10_000,
-        bytes: 5 << 20,
-    };
-
-    /// For an answer that only adds history, and must not be slow the first time.
-    const QUICK: Depth = Depth {
-        commits: 1_000,
-        bytes: 1 << 20,
-    };
-}
+/// How many commits a question about history reads.
+const MOST_COMMITS: usize = 10_000;
+/// The same for an answer that only adds history, and must not be slow the first time.
+const RECENT_COMMITS: usize = 1_000;
 
 /// A view's recent history once it has been asked for, or why it has none.
 pub(crate) type RecentHistory = OnceLock<Result<History, String>>;
@@ -99,7 +83,7 @@ impl Repository {
             ..output.listing.clone()
         };
         let past = Past {
-            history: &self.index.history(at, Depth::FULL.commits)?,
+            history: &self.index.history(at, MOST_COMMITS)?,
             root: self.root(),
             folder: &self.folder,
         };
@@ -162,7 +146,7 @@ impl View {
     fn recent_past(&self) -> Result<Past<'_>, String> {
         let history = self.history.get_or_init(|| {
             let at = self.snapshot.commit();
-            let history = self.index.history(at, Depth::QUICK.commits);
+            let history = self.index.history(at, RECENT_COMMITS);
             history.map_err(|error| format!("{error:#}"))
         });
         Ok(Past {
