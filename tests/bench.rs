@@ -1,4 +1,4 @@
-//! `bench` through the built binary: the scoring rule, the two sides and the report.
+//! `bench` through the built binary: the scoring rule, the sides and the report.
 
 mod mining;
 mod task_files;
@@ -82,12 +82,13 @@ fn each_side_is_scored_by_the_lines_that_it_quotes() {
 
     let summary = &report["summary"];
     assert_eq!(summary["rkg"]["symbols"]["recall"], 0.3334);
-    assert_eq!(summary["baseline"]["success"], 0.5);
+    let baseline = &summary["baseline"];
+    assert_eq!(baseline["success"], 0.5);
     assert_eq!(
-        (&summary["ahead"], &summary["behind"]),
+        (&baseline["rkg_ahead"], &baseline["rkg_behind"]),
         (&json!(1), &json!(1))
     );
-    assert!(summary["recall_ratio"].as_f64().unwrap() < 0.51);
+    assert!(baseline["recall_ratio"].as_f64().unwrap() < 0.51);
 }
 
 #[test]
@@ -121,6 +122,18 @@ fn the_baseline_spends_its_budget_and_keeps_to_it() {
 }
 
 #[test]
+fn an_outline_reaches_declarations_that_reading_has_no_room_for() {
+    let step = |at| format!("def step_{at}():\n{}", "    print('on', 1)\n".repeat(30));
+    let scratch = Scratch::new(&[("steps.py", &String::from_iter((0..20).map(step)))]);
+    let task = "[[task]]\nseed = 'step_0'\nsymbols = ['step_1', 'step_19']\n";
+    let report = bench_of(&scratch, task, &["--budget", "500"]);
+    let task = &report["tasks"][0];
+    assert_eq!(task["baseline"]["symbols"]["recall"], 0.5, "{task}");
+    assert_eq!(task["outline"]["symbols"]["recall"], 1.0, "{task}");
+    assert!(task["outline"]["tokens"].as_u64().unwrap() <= 500);
+}
+
+#[test]
 fn the_report_reads_well_and_can_go_to_a_file() {
     let scratch = market();
     let tasks = "[[task]]\nname = 'a|b'\nseed = 'price'\nsymbols = ['rate', 'charge']\n\
@@ -134,10 +147,11 @@ fn the_report_reads_well_and_can_go_to_a_file() {
         &[
             "# Benchmark: 2 tasks at 2,000 tokens\n",
             "| a\\|b | rkg | 2/2 | 100 | 100 | 100 | 2/2 | 100 | 100 | 100 | ",
-            "|  | grep | 1/2 | 50 | 50 | 50 | 1/2 | 50 | 50 | 50 | ",
+            "|  | read | 1/2 | 50 | 50 | 50 | 1/2 | 50 | 50 | 50 | ",
             "| rate | rkg | 0/0 | - | - | - | 0/1 | 0 | 0 | 0 | ",
-            "| symbol recall | 100.0% | 50.0% |\n",
+            "| symbol recall | 100.0% | 50.0% | 50.0% |\n",
             "rkg has 2.00 times the symbol recall of grep and read.",
+            "rkg has 2.00 times the symbol recall of grep and outline.",
         ],
     );
     let text = scratch.rkg(&flags[..3]);

@@ -39,7 +39,7 @@ pub fn load(path: &Path) -> Result<Vec<WrittenTask>> {
     );
     let task = |entry: Entry| WrittenTask {
         place: source.place(entry.seed.span().start),
-        name: entry.name,
+        name: entry.name.filter(|name| !name.trim().is_empty()),
         seed: entry.seed.into_inner(),
         at: entry.at,
         symbols: entry.symbols,

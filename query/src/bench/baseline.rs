@@ -2,7 +2,10 @@
 //!
 //! It reads the seed's definition, then the lines that hold its name as a whole word, best first,
 //! then ever wider windows around both until the budget is spent. The graph tells it only where
-//! the definition is and which files are tests or docs, as an agent would see for itself.
+//! declarations are and which files are tests or docs, as an agent would see for itself.
+//!
+//! A pack lists many symbols by one line each, and one line is enough to find a symbol. An agent
+//! that greps files for their declarations has the same advantage, so that [`Habit`] is scored too.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -20,6 +23,8 @@ use crate::{Delivery, View, tokens};
 
 /// The share of the budget, in per cent, that the definition gets before the hits.
 const DEFINITION_SHARE: usize = 25;
+/// The share that the definition and the hits may take before an outline.
+const SHARE_BEFORE_OUTLINE: usize = 40;
 /// How many hits one file gives before the others have their turn.
 const HITS_PER_TURN: usize = 20;
 /// A hit within this many lines of the one before is probably in the same function.
@@ -32,8 +37,16 @@ const WIDEST_WINDOW: u32 = 200;
 /// A line of a file.
 type Place = (Name, u32);
 
+/// What the agent does once it has searched for the name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Habit {
+    Read,
+    /// It first lists the declarations of the files, as `grep -n 'def \|class '` would.
+    Outline,
+}
+
 impl View {
-    pub(super) fn grep_and_read(&self, seed: SymbolId, budget: usize) -> Result<Retrieved> {
+    pub(super) fn grep(&self, seed: SymbolId, habit: Habit, budget: usize) -> Result<Retrieved> {
         let seed = self.declared(seed)?;
         let path = seed.id.path;
         let definition = self.lines_of(path)?.extent(seed);
@@ -56,6 +69,15 @@ impl View {
         let is_outside = |(file, line): &Place| *file != path || !definition.contains(line);
         let hits: Vec<_> = hits.into_iter().filter(is_outside).collect();
         reading.add(hits.iter().copied())?;
+        if habit == Habit::Outline {
+            reading.cut_to(budget * SHARE_BEFORE_OUTLINE / 100);
+            reading.outline((path, start))?;
+            reading.add(hits.iter().copied())?;
+            let mut files = HashSet::from([path]);
+            for &hit in hits.iter().filter(|(file, _)| files.insert(*file)) {
+                reading.outline(hit)?;
+            }
+        }
 
         let best = &hits[..hits.len().min(1)];
         for reach in 1..=self.lines_of(path)?.line_count().div_ceil(STRIDE) {
@@ -147,6 +169,19 @@ impl Reading<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Adds the line of each declaration in a file, the nearest to `from` first. No keyword
+    /// tells a field or a variant, so grep cannot list those.
+    fn outline(&mut self, (path, from): Place) -> Result<()> {
+        if self.is_full() {
+            return Ok(());
+        }
+        let mut symbols = self.view.outline_here(module_of(path))?;
+        symbols.retain(|it| !matches!(it.kind, SymbolKind::Field | SymbolKind::Variant));
+        let mut lines = Vec::from_iter(symbols.iter().map(|it| it.location().name_line));
+        lines.sort_by_key(|line| line.abs_diff(from));
+        self.add(lines.into_iter().map(|line| (path, line)))
     }
 
     /// Adds the lines that are `reach` away from each hit.

@@ -1,7 +1,7 @@
 //! Tasks from history: given one symbol that a commit changed, find the rest of what it changed.
 //!
 //! A task is set in a view of the commit's parent. That view's history ends there too, and it has
-//! no coverage, so neither side can learn anything from the commit or from later ones.
+//! no coverage, so no side can learn anything from the commit or from later ones.
 
 use std::collections::BTreeSet;
 
@@ -128,7 +128,7 @@ impl View {
             let is_code = symbol.kind.is_callable() || symbol.kind.is_type();
             seeds.extend((is_code && symbol.role == FileRole::Source).then_some(id));
         }
-        // A draw that is the same on every run, and knows nothing of either side.
+        // A draw that is the same on every run, and knows nothing of any side.
         let draw = |id: &&SymbolId| xxh3_64(format!("{} {id}", commit.id()).as_bytes());
         let Some(&seed) = seeds.iter().min_by_key(draw) else {
             return Ok(None);

@@ -1,8 +1,8 @@
-//! Scores context packs against grep and read, at one budget.
+//! Scores context packs against grep, at one budget.
 //!
 //! A *task* gives a *seed* symbol, and expects other symbols and files. It is [`mined`] from a
-//! commit or [`written`] by the user. Each *side* answers with a text, rkg with its pack and the
-//! [`baseline`] with a search, and one rule [`score`]s the lines that the two texts quote.
+//! commit or [`written`] by the user. Each *side* answers with a text, rkg with its pack and each
+//! [`baseline`] with a search, and one rule [`score`]s the lines that the texts quote.
 
 mod baseline;
 mod mined;
@@ -19,6 +19,7 @@ use rkg_graph::{Name, SymbolId};
 use serde::Serialize;
 
 use crate::{Delivery, OnProgress, PackRequest, Progress, Repository, View, tokens};
+use baseline::Habit;
 use score::{Judge, Score, Summary};
 pub use written::WrittenTask;
 
@@ -76,10 +77,13 @@ struct Expected {
 struct Outcome {
     #[serde(flatten)]
     task: Task,
-    /// The commit that both sides read, or `None` for the work tree.
+    /// The commit that all sides read, or `None` for the work tree.
     at: Option<String>,
     rkg: Score,
+    /// Grep and read.
     baseline: Score,
+    /// Grep and outline.
+    outline: Score,
 }
 
 /// What one side delivered.
@@ -92,7 +96,7 @@ impl Repository {
     pub fn bench(&self, request: &BenchRequest, progress: &OnProgress<'_>) -> Result<Benchmark> {
         let BenchRequest { budget, .. } = *request;
         tokens::check_budget(budget)?;
-        // Loading the tokenizer is no part of either side's latency.
+        // Loading the tokenizer is no part of any side's latency.
         tokens::count("");
 
         let mut outcomes = Vec::new();
@@ -127,7 +131,7 @@ impl Repository {
 }
 
 impl View {
-    /// Neither side is told more than the seed.
+    /// No side is told more than the seed.
     fn attempt(&self, task: Task, budget: usize) -> Result<Outcome> {
         let mut judge = Judge::new(self);
         let mut score = |side: &dyn Fn() -> Result<Retrieved>| {
@@ -142,12 +146,14 @@ impl View {
                 delivery: pack.delivery,
             })
         })?;
-        let baseline = score(&|| self.grep_and_read(task.seed, budget))?;
+        let baseline = score(&|| self.grep(task.seed, Habit::Read, budget))?;
+        let outline = score(&|| self.grep(task.seed, Habit::Outline, budget))?;
         Ok(Outcome {
             task,
             at: self.snapshot.commit().map(str::to_owned),
             rkg,
             baseline,
+            outline,
         })
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::mined::{MOST_FILES, MOST_SYMBOLS, Mining};
-use super::score::{Accuracy, Score, Summary, Totals};
+use super::score::{Accuracy, Rival, Score, Summary, Totals};
 use super::{Benchmark, Outcome};
 use crate::render::document::{Block, Column, Document, Line};
 use crate::render::wording::{counted, number};
@@ -14,7 +14,7 @@ use crate::{Format, Notebooks, Terminal};
 const SHORT_ID: usize = 8;
 
 impl Benchmark {
-    /// The budget is that of the two sides, so the report is never cut.
+    /// The budget is that of the sides, so the report is never cut.
     pub fn report(&self, format: Format, terminal: Terminal) -> Result<String> {
         let render = Render {
             notebooks: &Notebooks::default(),
@@ -74,10 +74,13 @@ fn write_tasks(document: &mut Document, outcomes: &[Outcome]) {
         let mut ours = vec![Line::new().plain(commit.unwrap_or(&task.name))];
         ours.extend(cells("rkg", &outcome.rkg, outcome));
         ours.push(Line::new().symbol(task.seed));
-        let mut theirs = vec![Line::new()];
-        theirs.extend(cells("grep", &outcome.baseline, outcome));
-        theirs.push(Line::new());
-        rows.extend([ours, theirs]);
+        rows.push(ours);
+        for (side, score) in [("read", &outcome.baseline), ("outline", &outcome.outline)] {
+            let mut theirs = vec![Line::new()];
+            theirs.extend(cells(side, score, outcome));
+            theirs.push(Line::new());
+            rows.push(theirs);
+        }
     }
     document.push(Block::Table(columns, rows));
 }
@@ -111,30 +114,37 @@ fn parts(accuracy: Option<Accuracy>) -> [Option<f64>; 3] {
 
 fn write_summary(document: &mut Document, summary: &Summary) {
     document.push(Block::Caption(Line::new().plain("In total:")));
-    let columns = vec![
-        Column::Words("measure"),
-        Column::Numbers("rkg"),
-        Column::Numbers("grep and read"),
+    let rivals = [
+        ("grep and read", &summary.baseline),
+        ("grep and outline", &summary.outline),
     ];
-    let sides = figures(&summary.rkg).into_iter();
-    let sides = sides.zip(figures(&summary.baseline));
-    let rows = sides.filter_map(|((name, ours), (_, theirs))| {
-        let cells = [name.to_owned(), ours?, theirs?];
+    let mut columns = vec![Column::Words("measure"), Column::Numbers("rkg")];
+    columns.extend(rivals.map(|(name, _)| Column::Numbers(name)));
+    let [read, outline] = rivals.map(|(_, rival)| figures(&rival.totals));
+    let sides = figures(&summary.rkg).into_iter().zip(read).zip(outline);
+    let rows = sides.filter_map(|(((name, ours), (_, read)), (_, outline))| {
+        let cells = [name.to_owned(), ours?, read?, outline?];
         Some(cells.map(|cell| Line::new().plain(cell)).to_vec())
     });
     document.push(Block::Table(columns, rows.collect()));
 
     if summary.rkg.symbols.is_some() {
-        let verdict = match summary.recall_ratio {
-            Some(ratio) => format!("rkg has {ratio:.2} times the symbol recall of grep and read."),
-            None => "Grep and read found none of the symbols.".to_owned(),
-        };
-        document.push(Block::Paragraph(Line::new().plain(format_args!(
-            "{verdict} rkg found more symbols in {}, and fewer in {}.",
-            counted(summary.ahead, "task"),
-            number(summary.behind)
-        ))));
+        for (name, rival) in rivals {
+            document.push(Block::Paragraph(verdict(name, rival)));
+        }
     }
+}
+
+fn verdict(name: &str, rival: &Rival) -> Line {
+    let ratio = match rival.recall_ratio {
+        Some(ratio) => format!("rkg has {ratio:.2} times the symbol recall of {name}"),
+        None => format!("None of the symbols was found by {name}"),
+    };
+    Line::new().plain(format_args!(
+        "{ratio}. rkg found more in {}, and fewer in {}.",
+        counted(rival.rkg_ahead, "task"),
+        number(rival.rkg_behind)
+    ))
 }
 
 /// Each measure's name, and its value if any task has one.

@@ -1,4 +1,4 @@
-//! The one rule that scores both sides.
+//! The one rule that scores every side.
 //!
 //! A symbol is *found* when the text quotes one of its own lines, and a file when it quotes any of
 //! its lines. The line must hold a word. A name without source finds nothing, and nor does the seed.
@@ -143,12 +143,20 @@ impl<'a> Judge<'a> {
 pub(super) struct Summary {
     pub tasks: usize,
     pub rkg: Totals,
-    pub baseline: Totals,
-    /// rkg's symbol recall over the baseline's. `None` where that is zero.
+    pub baseline: Rival,
+    pub outline: Rival,
+}
+
+/// A side that rkg is compared with.
+#[derive(Debug, Clone, Serialize)]
+pub(super) struct Rival {
+    #[serde(flatten)]
+    pub totals: Totals,
+    /// rkg's symbol recall over this side's. `None` where that is zero.
     pub recall_ratio: Option<f64>,
-    /// In how many tasks rkg found more of the symbols than the baseline did, and fewer.
-    pub ahead: usize,
-    pub behind: usize,
+    /// In how many tasks rkg found more of the symbols than this side did, and fewer.
+    pub rkg_ahead: usize,
+    pub rkg_behind: usize,
 }
 
 /// Means, but for the latency, which is the median.
@@ -165,21 +173,32 @@ pub(super) struct Totals {
 impl Summary {
     pub(super) fn of(outcomes: &[Outcome]) -> Summary {
         let rkg = Totals::of(outcomes.iter().map(|it| &it.rkg));
-        let baseline = Totals::of(outcomes.iter().map(|it| &it.baseline));
-        let recalls = rkg.symbols.zip(baseline.symbols);
-        let recalls = recalls.filter(|(_, theirs)| theirs.recall > 0.0);
-        let found = |it: &Outcome| [&it.rkg, &it.baseline].map(|side| side.found_symbols.len());
-        let counts = outcomes.iter().map(found);
         Summary {
             tasks: outcomes.len(),
-            recall_ratio: recalls.map(|(ours, theirs)| rounded(ours.recall / theirs.recall)),
-            ahead: counts
-                .clone()
-                .filter(|[ours, theirs]| ours > theirs)
-                .count(),
-            behind: counts.filter(|[ours, theirs]| ours < theirs).count(),
+            baseline: Rival::of(outcomes, |it| &it.baseline, &rkg),
+            outline: Rival::of(outcomes, |it| &it.outline, &rkg),
             rkg,
-            baseline,
+        }
+    }
+}
+
+impl Rival {
+    fn of(outcomes: &[Outcome], side: fn(&Outcome) -> &Score, rkg: &Totals) -> Rival {
+        let totals = Totals::of(outcomes.iter().map(side));
+        let recalls = rkg.symbols.zip(totals.symbols);
+        let recalls = recalls.filter(|(_, theirs)| theirs.recall > 0.0);
+        let compare = |it: &Outcome| {
+            it.rkg
+                .found_symbols
+                .len()
+                .cmp(&side(it).found_symbols.len())
+        };
+        let orders = || outcomes.iter().map(compare);
+        Rival {
+            recall_ratio: recalls.map(|(ours, theirs)| rounded(ours.recall / theirs.recall)),
+            rkg_ahead: orders().filter(|order| order.is_gt()).count(),
+            rkg_behind: orders().filter(|order| order.is_lt()).count(),
+            totals,
         }
     }
 }
