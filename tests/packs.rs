@@ -76,6 +76,22 @@ fn the_target_shrinks_step_by_step_before_it_drops() {
 }
 
 #[test]
+fn a_long_doc_gives_way_to_the_callers_and_the_code_stays_whole() {
+    let doc = "    It says more about the rules that apply here.\n".repeat(30);
+    let source = format!("def levy():\n    \"\"\"The tax.\n\n{doc}    \"\"\"\n    return 19\n");
+    let caller = |name| format!("def {name}():\n    return levy() + len('{name}')\n");
+    let callers = ["buy", "sell", "lend", "rent"].map(caller).concat();
+    let scratch = Scratch::new(&[("tax.py", &(source + &callers))]);
+    let pack = scratch.rkg(&["context", "levy", "--budget", "550"]);
+    assert_holds(
+        &pack,
+        &["The tax.", "return 19", "len('buy')", "len('rent')"],
+    );
+    assert!(!pack.contains("It says more"), "{pack}");
+    assert!(scratch.rkg(&["context", "levy"]).contains("It says more"));
+}
+
+#[test]
 fn only_the_imports_that_the_target_uses_are_shown() {
     let source = "\
 import json
@@ -133,6 +149,38 @@ def decode(frame):
         chosen.contains("yield 2") && !chosen.contains("trim"),
         "{chosen}"
     );
+}
+
+#[test]
+fn a_lead_is_found_by_the_parts_of_its_names_in_the_file_of_a_user() {
+    let jar = "def read_cookie_jar(jar_path):\n    return open(jar_path)\n";
+    let client = "from jar import read_cookie_jar\n\ndef fetch():\n    read_cookie_jar('a')\n\n\
+                  def saveCookieJar(jarPath):\n    open(jarPath, 'w')\n\n\
+                  def ping():\n    pass\n\ndef close():\n    yield\n";
+    let scratch = Scratch::new(&[("jar.py", jar), ("client.py", client)]);
+    let pack = scratch.rkg(&["context", "read_cookie_jar"]);
+    assert_holds(&pack, &["- line 6 `def saveCookieJar(jarPath):` similar\n"]);
+    assert!(!pack.contains("ping"), "{pack}");
+}
+
+#[test]
+fn what_rules_add_is_an_item_each_and_generated_code_comes_last() {
+    let clinic = Scratch::fixture("clinic");
+    let pack = clinic.rkg(&["context", "Patient"]);
+    let items = [
+        "## `POST /api/patients/admit` `clinic/api.py:10`: uses `Patient` (heuristic: fastapi)\n",
+        "## `PatientRecord` `worker/src/main.rs:9-15`: mirrors `Patient` (heuristic: mirror)\n",
+        "11      patient_id: u64,\n12      birth_date: String,\n",
+        ": reads `Patient.birth_date` (heuristic: pandas)\n",
+    ];
+    assert_holds(&pack, &items);
+    assert_eq!(pack.matches("## `PatientRecord").count(), 1, "{pack}");
+
+    let pack = clinic.rkg(&["context", "PatientDto"]);
+    let headings = pack.lines().filter(|line| line.starts_with("## `"));
+    let mut generated: Vec<_> = headings.map(|it| it.contains("/generated/")).collect();
+    generated.dedup();
+    assert_eq!(generated, [false, true], "{pack}");
 }
 
 #[cfg(unix)]

@@ -16,9 +16,9 @@ use super::layout::{Layout, Written};
 use crate::tokens;
 use crate::view::is_member;
 
-/// The share of the budget, in per cent, that the targets may take in order to be whole.
+/// The share of the budget, in per cent, that the targets may take in order to show all their code.
 const WHOLE_SHARE: usize = 90;
-/// The share that they get at first when they cannot be whole.
+/// The share that they get at first for anything else: a long doc, an outline or a beginning.
 const CUT_SHARE: usize = 65;
 /// About what a neighbour costs with its signature. It decides how many are let in at first.
 const NEIGHBOUR_TOKENS: usize = 80;
@@ -154,8 +154,15 @@ impl Fitter<'_> {
         };
         for position in self.positions(is_free) {
             let Candidate {
-                role, certainty, ..
+                role,
+                certainty,
+                symbol,
+                ..
             } = self.candidates[position];
+            if role.puts_last(symbol) {
+                spares.push(position);
+                continue;
+            }
             let is_sample =
                 matches!(role, Role::Test | Role::Doc) || certainty == Certainty::Possible;
             let count = counts.entry((role, is_sample)).or_insert(0);
@@ -198,13 +205,8 @@ impl Fitter<'_> {
             let spent = self.spent;
             let share = |limit: usize| spent + limit.saturating_sub(spent) / waiting;
             let candidate = &self.candidates[position];
+            self.offer_each(&[position], Detail::Body, share(cut))?;
             // A whole type says less about its use than its outline and its callers do.
-            let limit = if candidate.members.is_empty() {
-                whole
-            } else {
-                cut
-            };
-            self.offer_each(&[position], Detail::Body, share(limit))?;
             if candidate.members.is_empty() {
                 for lines in [candidate.bare_code(), candidate.code()] {
                     self.offer_more(position, Detail::Excerpt, lines, share(whole))?;

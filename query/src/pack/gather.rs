@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use anyhow::Result;
-use rkg_graph::{Certainty, SymbolId, SymbolKind, Visibility};
+use rkg_graph::{Certainty, FileRole, SymbolId, SymbolKind, Visibility};
 
 use super::leads::LEADS_FROM;
 use super::ties::Tie;
@@ -77,6 +77,13 @@ pub(crate) enum Role {
 }
 
 impl Role {
+    /// Whether `symbol` is generated code that only neighbours a target. Nobody edits that, and it
+    /// is long, so it gets the room that is left.
+    pub(super) fn puts_last(self, symbol: &Declared) -> bool {
+        let is_neighbour = matches!(self, Role::Base | Role::Caller | Role::Callee | Role::Type);
+        is_neighbour && symbol.role == FileRole::Generated
+    }
+
     /// The rank of a role's first candidate, and the distance to each next one. The roles take
     /// turns, so that a hundred callers do not crowd out the one callee.
     pub(super) fn first_and_stride(self) -> (usize, usize) {

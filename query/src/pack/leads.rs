@@ -27,15 +27,15 @@ const HISTORY_BYTES: usize = 512 << 10;
 const COMPARED_LINES: usize = 400;
 
 /// What a symbol with no tie at all starts from, and what it must reach.
-const PRIOR: f64 = -9.0;
+const PRIOR: f64 = -9.4;
 const LEAST_SCORE: f64 = -5.5;
 /// History of this strength makes a lead whatever the score, as nothing else would show the tie.
 const TELLING_HISTORY: f64 = 0.5;
-const SAME_FILE: f64 = 1.0;
+const SAME_FILE: f64 = 1.3;
 /// For each factor of e in its lines: a long function changes more often than a short one.
 const LENGTH: f64 = 0.6;
-/// A field or a constant changes more often than its one line suggests.
-const DATA: f64 = 1.4;
+/// A field, a constant or a section changes more often than its length suggests.
+const DATA: f64 = 1.2;
 /// For the rate at which its file changes with the target's.
 const FILE_RATE: f64 = 0.8;
 
@@ -45,11 +45,11 @@ impl Tie {
         let strength = strength.min(1.0);
         match self {
             Tie::Words => 6.5 * strength.sqrt(),
-            Tie::Test => 2.8 * strength,
-            Tie::History => 1.6 * strength.sqrt(),
+            Tie::Test => 2.6 * strength,
+            Tie::History => 1.7 * strength.sqrt(),
             Tie::Nearness => 1.3 * strength,
-            Tie::SharedUse => 0.9 * strength.sqrt(),
-            Tie::User | Tie::Used => 0.5 * strength,
+            Tie::SharedUse => strength.sqrt(),
+            Tie::User | Tie::Used => 0.7 * strength,
         }
     }
 
@@ -57,7 +57,7 @@ impl Tie {
     fn explains(self, strength: f64) -> bool {
         match self {
             Tie::SharedUse => strength >= 0.2,
-            Tie::Words => strength >= 0.04,
+            Tie::Words => strength >= 0.08,
             _ => strength > 0.0,
         }
     }
@@ -147,10 +147,6 @@ impl View {
                 + FILE_RATE * rates.get(&id.path).copied().unwrap_or_default();
             let history = strengths.get(&Tie::History);
             let is_habit = history.is_some_and(|&strength| strength >= TELLING_HISTORY);
-            // One word in common is a hint, but does not make two texts similar.
-            if texts[at].shared_with(&subject).nth(1).is_none() {
-                strengths.remove(&Tie::Words);
-            }
             let reason = strengths.iter().find(|(tie, it)| tie.explains(**it));
             if let Some((&tie, _)) = reason.filter(|_| score >= LEAST_SCORE || is_habit) {
                 leads.push(Lead { id, tie, score });

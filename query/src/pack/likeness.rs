@@ -1,26 +1,23 @@
-//! How alike some symbols' texts are to one text, by the rare identifiers that they share.
+//! How alike some symbols' texts are to one text, by the rare words that they share.
+//!
+//! Identifiers count by their parts, so `getCookie` has a word in common with `cookie_name`.
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
-
-/// A shorter word is a keyword or a loop's variable.
-const SHORTEST_WORD: usize = 3;
 
 /// The distinct words of a text, hashed and sorted.
 pub(super) struct Words(Vec<u64>);
 
 impl Words {
     pub(super) fn of<'a>(lines: impl Iterator<Item = &'a str>) -> Words {
-        let parts = |letter: char| !letter.is_alphanumeric() && letter != '_';
-        let words = lines.flat_map(|line| line.split(parts));
-        let words = words.filter(|word| word.len() >= SHORTEST_WORD);
+        let words = lines.flat_map(rkg_index::words);
         let mut hashes: Vec<_> = words.map(|word| xxh3_64(word.as_bytes())).collect();
         hashes.sort_unstable();
         hashes.dedup();
         Words(hashes)
     }
 
-    pub(super) fn shared_with<'a>(&'a self, other: &'a Words) -> impl Iterator<Item = &'a u64> {
+    fn shared_with<'a>(&'a self, other: &'a Words) -> impl Iterator<Item = &'a u64> {
         let is_shared = |word: &&u64| other.0.binary_search(word).is_ok();
         self.0.iter().filter(is_shared)
     }

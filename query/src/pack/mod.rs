@@ -1,9 +1,9 @@
 //! Context packs: some symbols and the code around them, within a budget, ready for a prompt.
 //!
 //! A pack is made in three steps. [`gather`] ranks the candidates, each with its reason, and
-//! marks the [`leads`] among them. [`fit`] decides which lines each one gets, choosing among the [`shapes`] of its source.
-//! [`layout`] writes them out, under the [`notes`]. No step looks at anything but the request and
-//! the view, so the same request gives the same bytes.
+//! marks the [`leads`] among them. [`fit`] decides which lines each one gets, choosing among the
+//! [`shapes`] of its source. [`layout`] writes them out, under the [`notes`]. No step looks at
+//! anything but the request and the view, so the same request gives the same bytes.
 
 mod evidence;
 mod fit;

@@ -8,7 +8,7 @@ use rkg_graph::{Certainty, EdgeKind, FileRole, SymbolId, SymbolKind};
 use super::evidence::best_tests;
 use super::gather::{Role, Sighting, TARGETS_WITH_NEIGHBOURS};
 use crate::render::document::Line;
-use crate::render::wording::{passive, through, verb};
+use crate::render::wording::{passive, through, verb, via, wired};
 use crate::symbol::Declared;
 use crate::uses::{Edge, standing, strongest_per};
 use crate::view::{is_member, module_of};
@@ -19,7 +19,8 @@ use crate::{Hop, RankedTest, View};
 const CALLBACKS_FROM_TESTS: usize = 3;
 
 impl View {
-    /// Everything next to the targets, best first: what is certain before what is possible.
+    /// Everything next to the targets, best first: what is certain, what is possible, then
+    /// generated code.
     pub(super) fn neighbours_of(
         &self,
         targets: &[&Declared],
@@ -60,9 +61,8 @@ impl View {
                 let rank = first + stride * *turn;
                 *turn += usize::from(seen.insert(sighting.id));
                 let is_possible = sighting.certainty == Certainty::Possible;
-                let is_generated = sighting.role == Role::Caller
-                    && self.declared(sighting.id)?.role == FileRole::Generated;
-                ranked.push(((is_possible, is_generated, rank), sighting));
+                let is_generated = sighting.role.puts_last(self.declared(sighting.id)?);
+                ranked.push(((is_generated, is_possible, rank), sighting));
             }
         }
         ranked.sort_by_key(|(rank, _)| *rank);
@@ -72,6 +72,13 @@ impl View {
     fn users_of(&self, target: &Declared) -> Result<Vec<Sighting>> {
         let mut hops = self.uses_of_whole(target)?;
         hops.retain(|hop| hop.from != target.id);
+        // A mirror's fields are a line each, which read best under their type.
+        for hop in hops.iter_mut().filter(|hop| hop.kind == EdgeKind::Mirrors) {
+            let user = self.declared(hop.from)?;
+            if let Some(owner) = self.owner_here(user.id)?.filter(|_| !user.kind.is_type()) {
+                (hop.from, hop.to) = (owner.id, target.id);
+            }
+        }
         let mut sites: HashMap<_, Vec<_>> = HashMap::new();
         for hop in strongest_per(hops.clone(), |hop| (hop.from, hop.line)) {
             sites.entry(hop.from).or_default().push(hop.line);
@@ -111,14 +118,10 @@ impl View {
                 _ => "",
             });
             let reason = reason.plain(verb(hop.kind, hop.certainty)).plain(" ");
-            let reason = reason.symbol(hop.to).then(through(&hop));
             Sighting {
                 id: user.id,
                 role: if is_test { Role::Test } else { Role::Caller },
-                reason: match hop.certainty {
-                    Certainty::Heuristic => reason.plain(" (heuristic)"),
-                    _ => reason,
-                },
+                reason: reason.symbol(hop.to).then(grounds(&hop)),
                 certainty: hop.certainty,
                 sites: sites.remove(&user.id).unwrap_or_default(),
             }
@@ -128,7 +131,8 @@ impl View {
 
     fn used_by(&self, target: &Declared, edges: &[Edge]) -> Result<Vec<Sighting>> {
         let mut hops = Vec::new();
-        for edge in edges {
+        // Each of two mirrors has an edge to the other, so they are among the users.
+        for edge in edges.iter().filter(|edge| edge.kind != EdgeKind::Mirrors) {
             // Of several candidates all but one are wrong, and would mislead more than help.
             if let [only] = self.snapshot.candidates(edge)?[..] {
                 hops.push(Hop::new(edge, only.id));
@@ -148,11 +152,7 @@ impl View {
                 }
             }
             let used = self.declared(hop.to)?;
-            let doubt = match hop.certainty {
-                Certainty::Possible => "possibly ",
-                Certainty::Heuristic => "heuristic: ",
-                _ => "",
-            };
+            let doubt = if hop.is_possible() { "possibly " } else { "" };
             let mut sighting = Sighting::plain(used.id, Role::Type, doubt);
             sighting.certainty = hop.certainty;
             let mut relation = passive(hop.kind);
@@ -168,7 +168,7 @@ impl View {
                 sighting.role = Role::Callee;
             }
             let reason = sighting.reason.plain(relation).plain(" ");
-            sighting.reason = reason.symbol(hop.from).then(through(&hop));
+            sighting.reason = reason.symbol(hop.from).then(grounds(&hop));
             sightings.push(sighting);
         }
         Ok(sightings)
@@ -182,6 +182,19 @@ impl View {
         sighting.sites = sites;
         Ok((!sighting.sites.is_empty()).then_some(sighting))
     }
+}
+
+/// What a hop goes through. Of a rule's, where it is wired, unless that is the use itself.
+fn grounds(hop: &Hop) -> Line {
+    if hop.certainty != Certainty::Heuristic {
+        return through(hop);
+    }
+    let rule = match hop.wiring {
+        Some(it) if (it.path, it.line) == (hop.path, hop.line) => Line::new().plain(it.rule),
+        wiring => wired(wiring),
+    };
+    let grounds = Line::join([Line::new().plain("heuristic"), rule], ": ");
+    via(hop.via).plain(" (").then(grounds).plain(")")
 }
 
 /// What lies of a target in other files.

@@ -54,7 +54,10 @@ impl Layout<'_> {
         let present = slots.iter().enumerate();
         let present = present.filter_map(|(position, slot)| Some((position, slot.as_ref()?)));
         let (mut rows, mut items): (Vec<_>, Vec<_>) = present.partition(|(_, slot)| slot.is_row);
-        items.sort_by_key(|&(position, _)| self.candidates[position].role);
+        items.sort_by_key(|&(position, _)| {
+            let Candidate { role, symbol, .. } = self.candidates[position];
+            (role.puts_last(symbol), role)
+        });
         rows.sort_by_key(|&(position, _)| self.candidates[position].lead);
         let mut files = HashMap::new();
         rows.sort_by_cached_key(|&(position, slot)| {

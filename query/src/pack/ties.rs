@@ -16,8 +16,9 @@ const MOST_OF_A_KIND: usize = 80;
 const COMMON_FROM: usize = 20;
 /// How many symbols of one file are looked at: in the target's file, the nearest.
 const MOST_IN_A_FILE: usize = 400;
-/// How many files are looked into because they change with the target's.
-const PARTNER_FILES: usize = 3;
+/// How many other files are looked into for each reason: they change with the target's, they hold
+/// its best tests, or they hold its nearest users.
+const NEAR_FILES: usize = 3;
 
 /// A reason to expect that a symbol changes along with a target.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,7 +53,7 @@ impl Tie {
 pub(super) struct Ties(pub BTreeMap<SymbolId, BTreeMap<Tie, f64>>);
 
 impl Ties {
-    pub(super) fn add(&mut self, id: SymbolId, tie: Tie, strength: f64) {
+    fn add(&mut self, id: SymbolId, tie: Tie, strength: f64) {
         *self.0.entry(id).or_default().entry(tie).or_default() += strength;
     }
 
@@ -95,8 +96,12 @@ impl View {
         }
         let mut partners = self.cochanged_files(&target.id.path)?.items;
         partners.retain(|it| it.role <= FileRole::Test && self.snapshot.file(&it.path).is_some());
-        for partner in partners.iter().take(PARTNER_FILES) {
-            ties.consider(&self.outline_here(module_of(partner.path))?, MOST_IN_A_FILE);
+        let mut files: BTreeSet<_> = partners.iter().take(NEAR_FILES).map(|it| it.path).collect();
+        files.extend(tests.iter().take(NEAR_FILES).map(|test| test.path));
+        let sure = users.iter().filter(|hop| !hop.is_possible());
+        files.extend(sure.take(NEAR_FILES).map(|hop| hop.from.path));
+        for path in files {
+            ties.consider(&self.outline_here(module_of(path))?, MOST_IN_A_FILE);
         }
         ties.consider(&self.snapshot.symbols_named(&target.name)?, MOST_OF_A_KIND);
         Ok(ties)
