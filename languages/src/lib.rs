@@ -8,12 +8,18 @@
 
 mod apps;
 mod builder;
+mod comments;
+mod docs;
+mod dotnet;
 mod events;
 mod frameworks;
 mod generated;
+mod modules;
+pub mod notebook;
 pub mod packages;
 mod paths;
 mod prelude;
+mod roles;
 mod spelling;
 mod syntax;
 mod tokens;
@@ -22,8 +28,6 @@ mod tokens;
 mod cpp;
 #[cfg(feature = "csharp")]
 mod csharp;
-mod docs;
-mod dotnet;
 #[cfg(feature = "fsharp")]
 mod fsharp;
 #[cfg(feature = "go")]
@@ -34,7 +38,6 @@ mod java;
 mod kotlin;
 #[cfg(feature = "mojo")]
 mod mojo;
-pub mod notebook;
 #[cfg(feature = "python")]
 mod python;
 #[cfg(feature = "rust")]
@@ -49,6 +52,7 @@ use std::panic::{self, UnwindSafe};
 use rkg_graph::{FileFacts, FileRole, Language, Problem};
 use rkg_resolve::{Deriver, Rules};
 
+pub use roles::{role, role_by_path};
 pub use tokens::{Token, tokens};
 
 static ADAPTERS: &[&Adapter] = &[
@@ -152,43 +156,6 @@ fn unless_it_panics(extract: impl FnOnce() -> FileFacts + UnwindSafe) -> FileFac
             ..FileFacts::default()
         }
     })
-}
-
-/// Whether a file is source, a test, docs, generated or a manifest.
-pub fn role(path: &str, language: Language, facts: &FileFacts) -> FileRole {
-    match (adapter(language).role)(paths::file_name(path)) {
-        FileRole::Docs => FileRole::Docs,
-        _ if facts.manifest.is_some() => FileRole::Manifest,
-        _ if facts.generated || generated::is_by_path(path) => FileRole::Generated,
-        FileRole::Source if is_in_test_folder(path) => FileRole::Test,
-        role => role,
-    }
-}
-
-/// The role of a file in any language, as far as its path tells.
-pub fn role_by_path(path: &str) -> FileRole {
-    let by_name = |found: FileType| (adapter(found.language).role)(paths::file_name(path));
-    match file_type(path).map_or(FileRole::Source, by_name) {
-        role if role != FileRole::Docs && generated::is_by_path(path) => FileRole::Generated,
-        FileRole::Source if is_in_test_folder(path) => FileRole::Test,
-        role => role,
-    }
-}
-
-fn is_in_test_folder(path: &str) -> bool {
-    const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "testdata", "spec", "e2e"];
-    let is_test_folder = |name: &str| {
-        TEST_FOLDERS.contains(&name) || name.ends_with("-tests") || name.ends_with("Tests")
-    };
-    let folders = paths::folder(path).split('/');
-    // Gradle's source sets, as in `src/commonTest` and `src/testDebug`.
-    let is_test_set = |(outer, set): (&str, &str)| {
-        let variant = set.strip_prefix("test").unwrap_or_default();
-        outer == "src"
-            && (set.contains("Test") || variant.starts_with(char::is_uppercase))
-            && set.starts_with(char::is_lowercase)
-    };
-    folders.clone().any(is_test_folder) || folders.clone().zip(folders.skip(1)).any(is_test_set)
 }
 
 pub fn rules(language: Language) -> &'static dyn Rules {

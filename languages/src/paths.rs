@@ -28,6 +28,23 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// How many parts two paths start with alike: how near they are.
+pub fn shared_parts(one: &str, other: &str) -> usize {
+    let pairs = one.split_terminator('/').zip(other.split_terminator('/'));
+    pairs.take_while(|(one, other)| one == other).count()
+}
+
+/// How many folders, from the root down, two files have in common.
+pub fn shared_folders(one: &str, other: &str) -> usize {
+    shared_parts(folder(one), folder(other))
+}
+
+/// How many bytes two paths start with alike, by which `shop-tests` is near to `shop`.
+pub fn shared_start(one: &str, other: &str) -> usize {
+    let pairs = one.bytes().zip(other.bytes());
+    pairs.take_while(|(one, other)| one == other).count()
+}
+
 /// `relative` as seen from `base`, without `.` or `..`. One that climbs out of the root keeps its
 /// leading `..`, and so names no file.
 pub fn join(base: &str, relative: &str) -> String {

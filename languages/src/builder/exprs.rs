@@ -1,8 +1,6 @@
 //! Shorthands for making expressions.
 
-use rkg_graph::{
-    Argument, DeclId, DeclKind, Expr, ExprId, Name, Parameter, ScopeId, Signature, Space,
-};
+use rkg_graph::{Argument, DeclId, DeclKind, Expr, ExprId, Name, Parameter, ScopeId, Space};
 
 use super::{Builder, Place};
 
@@ -30,6 +28,19 @@ impl Builder {
         self.facts[reserved] = Expr::Call { callee, arguments };
     }
 
+    /// What a call calls. Nothing is known of any other value.
+    pub fn callee_of(&self, call: ExprId) -> ExprId {
+        match self.facts[call] {
+            Expr::Call { callee, .. } => callee,
+            _ => ExprId::UNKNOWN,
+        }
+    }
+
+    /// A declaration of this file, as a value.
+    pub fn named(&mut self, decl: DeclId) -> ExprId {
+        self.expr(Expr::Decl(decl))
+    }
+
     /// What a name means here: a local variable's current value, or else a lookup.
     pub fn name(&mut self, name: Name, space: Space) -> ExprId {
         match self.flow.value(Place::Name(name)) {
@@ -55,6 +66,16 @@ impl Builder {
         self.member_extended_in(of, name.into(), space, Some(self.scope))
     }
 
+    /// A member as it is declared, whatever a test or an assignment has shown about it.
+    pub fn declared_member(&mut self, of: ExprId, name: impl Into<Name>, space: Space) -> ExprId {
+        self.expr(Expr::Member {
+            of,
+            name: name.into(),
+            space,
+            extended_in: None,
+        })
+    }
+
     fn member_extended_in(
         &mut self,
         of: ExprId,
@@ -76,6 +97,35 @@ impl Builder {
     pub fn module(&mut self, path: &str) -> ExprId {
         let (path, scope) = (Name::from(path), self.scope);
         self.expr(Expr::Module { path, scope })
+    }
+
+    /// A module whose path means the same in the whole file, so that the resolver finds it once.
+    pub fn file_module(&mut self, path: impl Into<Name>) -> ExprId {
+        let (path, scope) = (path.into(), ScopeId::FILE);
+        self.expr(Expr::Module { path, scope })
+    }
+
+    /// The `member` of a value that has it, and any other value as it is.
+    pub fn unwrapped(&mut self, value: ExprId, member: &str) -> ExprId {
+        let member = member.into();
+        self.expr(Expr::Unwrap { value, member })
+    }
+
+    /// The part of a tuple at `index`. For any other value, `otherwise`.
+    pub fn element(&mut self, of: ExprId, index: u32, otherwise: ExprId) -> ExprId {
+        self.expr(Expr::Element {
+            of,
+            index,
+            otherwise,
+        })
+    }
+
+    /// What a function takes at `index`.
+    pub fn parameter_of(&mut self, function: ExprId, index: u32) -> ExprId {
+        self.expr(Expr::Parameter {
+            of: function,
+            index,
+        })
     }
 
     pub fn text(&mut self, text: &str) -> ExprId {
@@ -120,12 +170,20 @@ impl Builder {
 
     /// An instance of a type that this file declares.
     pub fn instance_of(&mut self, decl: DeclId) -> ExprId {
-        let named = self.expr(Expr::Decl(decl));
+        let named = self.named(decl);
         self.instance(named)
     }
 
     pub fn type_of(&mut self, value: ExprId) -> ExprId {
         self.expr(Expr::TypeOf(value))
+    }
+
+    /// What names the class of an instance.
+    pub fn class_of(&mut self, instance: ExprId) -> ExprId {
+        match self.facts[instance] {
+            Expr::Instance(named) => named,
+            _ => self.type_of(instance),
+        }
     }
 
     /// Some value of the same type, which does not name what `value` names.
@@ -148,6 +206,12 @@ impl Builder {
         }
     }
 
+    /// One of several values. Which one is not known, so it names none of them.
+    pub fn either(&mut self, values: impl IntoIterator<Item = ExprId>) -> ExprId {
+        let any = self.union(values);
+        self.like(any)
+    }
+
     pub fn first_of(&mut self, choices: &[ExprId]) -> ExprId {
         self.expr(Expr::FirstOf(choices.into()))
     }
@@ -158,24 +222,7 @@ impl Builder {
         let parameters = parameters.map(|value| Parameter::required(Name::default(), *value));
         let decl = self.decl(Name::default(), DeclKind::Function);
         self.set_signature(decl, parameters.collect(), result);
-        self.expr(Expr::Decl(decl))
-    }
-
-    pub fn set_signature(
-        &mut self,
-        decl: DeclId,
-        parameters: Vec<Parameter>,
-        result: ExprId,
-    ) -> &mut Signature {
-        self.facts[decl].signature.insert(Box::new(Signature {
-            parameters,
-            result,
-            takes_receiver: false,
-            lenient: false,
-            is_curried: false,
-            is_disfavoured: false,
-            is_async: false,
-        }))
+        self.named(decl)
     }
 }
 

@@ -23,7 +23,7 @@ impl Builder {
     /// Makes a fixture one that runs for every test in the current scope, in the scopes inside
     /// it, and in the subtypes of its type.
     pub fn run_for_each_test(&mut self, fixture: DeclId) {
-        let value = self.expr(Expr::Decl(fixture));
+        let value = self.named(fixture);
         self.offer_fixture(Name::default(), value);
     }
 

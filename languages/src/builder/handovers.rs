@@ -3,6 +3,7 @@
 use rkg_graph::{Destination, Expr, ExprId, Handover, Name, Parameter, SymbolIndex};
 
 use super::Builder;
+use super::declared::Variable;
 use crate::syntax::Node;
 
 /// Where a variable's value came from, when its expression is only a type.
@@ -17,6 +18,21 @@ impl Builder {
     pub fn mark_parameters<'a>(&mut self, parameters: impl IntoIterator<Item = &'a Parameter>) {
         for parameter in parameters {
             self.set_origin(parameter.name, Origin::ParameterOf(self.symbol));
+        }
+    }
+
+    /// Declares the parameters of the current symbol as local variables.
+    pub fn declare_parameters(&mut self, parameters: &[Variable<'_>]) {
+        for parameter in parameters {
+            self.declare(parameter.outside.name, parameter.inside);
+        }
+        self.mark_parameters(parameters.iter().map(|one| &one.outside));
+    }
+
+    /// Notes what a variable with a written type starts as, where that says more than a type does.
+    pub fn note_initial_value(&mut self, name: Name, value: ExprId) {
+        if !matches!(self.facts[value], Expr::Instance(_)) {
+            self.set_origin(name, Origin::Value(value));
         }
     }
 

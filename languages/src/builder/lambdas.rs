@@ -1,6 +1,6 @@
 //! Functions as values: lambdas, and references to methods that may be overloaded.
 
-use rkg_graph::{Argument, DeclKind, Expr, ExprId, Name, Parameter, Passing, SiteKind, Variadic};
+use rkg_graph::{Argument, DeclKind, ExprId, Name, Parameter, Passing, SiteKind, Variadic};
 
 use super::Builder;
 use crate::syntax::Node;
@@ -10,7 +10,7 @@ impl Builder {
     pub fn function_value(&mut self, parameters: Vec<Parameter>, result: ExprId) -> ExprId {
         let decl = self.decl(Name::default(), DeclKind::Lambda);
         self.set_signature(decl, parameters, result);
-        self.expr(Expr::Decl(decl))
+        self.named(decl)
     }
 
     /// A reference to `method`, with its site under `name`. It is a lambda that passes on whatever

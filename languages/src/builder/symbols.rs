@@ -10,7 +10,6 @@ use super::Builder;
 use crate::syntax::Node;
 
 const MAX_SIGNATURE: usize = 300;
-const MAX_DOC: usize = 4_000;
 /// An id spells out every name around it, so a small file can have gigabytes of them.
 const MAX_IDS_MIB: usize = 32;
 
@@ -266,19 +265,4 @@ pub fn arity(parameters: &[Parameter]) -> Arity {
         min: parameters.iter().filter(is_required).count() as u16,
         max: (!is_variadic).then_some(parameters.len() as u16),
     }
-}
-
-/// A doc comment from its lines, without their markers: unindented, trimmed and of bounded size.
-pub fn clean_doc<'a>(lines: impl Iterator<Item = &'a str>) -> Option<String> {
-    let lines: Vec<&str> = lines.map(str::trim_end).collect();
-    let indent_of = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    // The first line starts at the marker, so its indentation says nothing.
-    let rest = lines.iter().skip(1).filter(|line| !line.is_empty());
-    let indent = rest.map(indent_of).min().unwrap_or(0);
-    let unindented = lines
-        .iter()
-        .map(|line| &line[indent.min(indent_of(line))..]);
-    let text = unindented.collect::<Vec<_>>().join("\n");
-    let text = text.trim();
-    (!text.is_empty()).then(|| text[..text.floor_char_boundary(MAX_DOC)].to_owned())
 }

@@ -110,8 +110,7 @@ impl Walker<'_> {
             .take(MAX_NAMESPACES)
             .collect();
         let members = values.into_iter().map(|value| {
-            let member = POINTEE.into();
-            let pointee = self.b.expr(Expr::Unwrap { value, member });
+            let pointee = self.b.unwrapped(value, POINTEE);
             let namespace = self.b.member(pointee, NAMESPACE, Space::DATA);
             self.b.member(namespace, name, Space::FUNCTION)
         });
@@ -251,16 +250,10 @@ fn is_temporary(argument: Node<'_>) -> bool {
 }
 
 /// What is called, without the brackets and the star of `(*function)(a)`.
-fn called(mut node: Node<'_>) -> Node<'_> {
-    loop {
-        let inner = match node.kind() {
-            "parenthesized_expression" => node.first_child(),
-            "pointer_expression" => node.field("argument"),
-            _ => None,
-        };
-        match inner {
-            Some(inner) => node = inner,
-            None => return node,
-        }
-    }
+fn called(node: Node<'_>) -> Node<'_> {
+    node.innermost(|it| match it.kind() {
+        "parenthesized_expression" => it.first_child(),
+        "pointer_expression" => it.field("argument"),
+        _ => None,
+    })
 }

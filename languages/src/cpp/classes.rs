@@ -1,16 +1,15 @@
 //! Classes, structs, unions and enums.
 
-use rkg_graph::{
-    DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, SiteKind, Space, SymbolKind,
-};
+use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolKind};
 
 use super::calls::NAMESPACE;
 use super::declarations::Prefix;
 use super::names::Path;
 use super::rules::ANYWHERE;
 use super::symbols::Identity;
-use super::{CONSTRUCTOR, Home, Walker, joined};
-use crate::builder::NewSymbol;
+use super::{Home, Walker, joined};
+use crate::builder::{NewSymbol, Walk};
+use crate::spelling::CONSTRUCTOR;
 use crate::syntax::Node;
 
 impl Walker<'_> {
@@ -62,8 +61,7 @@ impl Walker<'_> {
         let name = path.as_ref().map(Path::name).unwrap_or_default();
         let decl = self.b.decl(name, DeclKind::Type);
         self.b.facts[decl].type_parameters = prefix.parameters.as_slice().into();
-        let named = self.b.expr(Expr::Decl(decl));
-        let instance = self.b.instance(named);
+        let instance = self.b.instance_of(decl);
         self.open_local_scope();
         if let Some(path) = &path {
             self.bind_class(decl, path);
@@ -93,9 +91,7 @@ impl Walker<'_> {
             if path.as_ref().is_some_and(|it| it.arguments().is_some()) {
                 this.at.specialised = Some(name);
             }
-            let inside = std::mem::replace(&mut this.b.scope, outside);
-            this.bases(decl, node);
-            this.b.scope = inside;
+            this.in_scope(outside, |this| this.bases(decl, node));
             this.members(decl, body);
         });
         instance
@@ -150,18 +146,14 @@ impl Walker<'_> {
     }
 
     fn bases(&mut self, of: DeclId, node: Node<'_>) {
-        let clause = node
-            .child("base_class_clause")
-            .into_iter()
-            .flat_map(Node::children);
+        let clause = node.children_under("base_class_clause");
         let mut bases = Vec::new();
         for base in
             clause.filter(|it| !matches!(it.kind(), "access_specifier" | "attribute_declaration"))
         {
             let path = Path::of(base);
             let named = self.path(&path, Space::TYPE);
-            self.b.site(SiteKind::Base { of }, named, path.identifier());
-            bases.push(self.b.instance(named));
+            bases.push(self.b.supertype(of, named, path.identifier()));
         }
         self.b.facts[of].bases = bases.into();
     }
@@ -171,7 +163,7 @@ impl Walker<'_> {
         // A class has only the constructors that it declares. Without any, it takes its fields.
         self.b.set_signature(class, Vec::new(), receiver).lenient = true;
         if !self.is_c {
-            let named = self.b.expr(Expr::Decl(class));
+            let named = self.b.named(class);
             let own = self
                 .b
                 .apply(named, &self.b.facts[class].type_parameters.clone());
@@ -196,10 +188,7 @@ impl Walker<'_> {
         if let Some(members) = self.b.facts[class].members
             && !(self.b.facts[members].bindings.iter()).any(|it| it.name == name)
         {
-            let field = self.b.decl(name.into(), DeclKind::Data);
-            self.b.facts[field].value = value;
-            self.b
-                .bind_decl(members, field, Space::DATA, Exposure::OUTWARD);
+            self.b.unwritten_field(members, name.into(), value);
         }
     }
 
@@ -220,8 +209,7 @@ impl Walker<'_> {
         body: Node<'_>,
         around: Option<(Home, rkg_graph::ScopeId)>,
     ) {
-        let named = self.b.expr(Expr::Decl(decl));
-        let instance = self.b.instance(named);
+        let instance = self.b.instance_of(decl);
         let base = self.builtin_type(if around.is_some() {
             "$int"
         } else {
@@ -232,8 +220,7 @@ impl Walker<'_> {
             let Some(name) = node.field("name") else {
                 continue;
             };
-            let variant = self.b.decl(name.name(), DeclKind::Data);
-            self.b.facts[variant].value = instance;
+            let variant = self.b.data(name.name(), instance);
             (self.b).bind_decl(self.b.scope, variant, Space::DATA, Exposure::PUBLIC);
             self.in_block(|this| {
                 let shape = this.b.facts[decl].name;
@@ -242,7 +229,7 @@ impl Walker<'_> {
                 this.optional(node.field("value"));
                 if let Some(around) = around {
                     (this.at.home, this.b.scope) = around;
-                    let value = this.b.expr(Expr::Decl(variant));
+                    let value = this.b.named(variant);
                     this.bind(name.name(), Space::DATA, value, name);
                 }
             });

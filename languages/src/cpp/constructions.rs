@@ -162,8 +162,8 @@ impl Walker<'_> {
 
 /// Whether an initialiser is that of a base. Outside its class, only its place and spelling tell.
 fn is_base(initialiser: Node<'_>, name: Name) -> bool {
-    const MAX_STEPS: usize = 6;
-    let mut around = std::iter::successors(Some(initialiser), |it| it.parent()).take(MAX_STEPS);
+    const MAX_STEPS: usize = 5;
+    let mut around = initialiser.ancestors().take(MAX_STEPS);
     match around.find(|it| it.kind() == "field_declaration_list") {
         Some(body) => {
             let clause = body

@@ -1,7 +1,7 @@
 //! What a file, a namespace, a class or a block declares: variables, fields and aliases here, and
 //! the way to all the rest.
 
-use rkg_graph::{DeclKind, Expr, ExprId, Space, SymbolKind, Visibility};
+use rkg_graph::{DeclKind, ExprId, Space, SymbolKind, Visibility};
 
 use super::declarators::Declared;
 use super::linking::link_name;
@@ -9,7 +9,7 @@ use super::names::Path;
 use super::symbols::Identity;
 use super::types::{has_word, is_auto};
 use super::{Home, Walker};
-use crate::builder::NewSymbol;
+use crate::builder::{NewSymbol, Walk};
 use crate::syntax::Node;
 
 /// What stands before a declaration and is part of it.
@@ -134,10 +134,7 @@ impl Walker<'_> {
                     Some(function) => this.function(node, prefix, declared, (name, function)),
                     None => this.variable(node, prefix, declared, name),
                 }
-                let symbol = this.b.symbol;
-                this.b.facts.sites[read]
-                    .iter_mut()
-                    .for_each(|site| site.from = symbol);
+                this.b.give_sites(read, this.b.symbol);
             });
         }
     }
@@ -160,8 +157,7 @@ impl Walker<'_> {
             }
             () => SymbolKind::Variable,
         };
-        let decl = self.b.decl(path.name(), DeclKind::Data);
-        self.b.facts[decl].value = declared.ty;
+        let decl = self.b.data(path.name(), declared.ty);
         self.b.facts[decl].type_parameters = prefix.parameters.as_slice().into();
         if path.is_bare() {
             self.bind_decl(decl, Space::DATA, name);
@@ -193,7 +189,7 @@ impl Walker<'_> {
         }
 
         self.enter_qualifiers(&path);
-        let place = self.b.expr(Expr::Decl(decl));
+        let place = self.b.named(decl);
         let value = self.initialiser(node, &declared, place);
         if is_auto(node) {
             self.b.facts[decl].value = self.deduced(node, &declared, value);

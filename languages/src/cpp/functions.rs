@@ -1,6 +1,6 @@
 //! Functions, methods, constructors and lambdas.
 
-use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolKind};
+use rkg_graph::{DeclId, DeclKind, Exposure, ExprId, Name, Parameter, Space, SymbolKind};
 use rkg_resolve::{Nominal, READ_ONLY, markers};
 use rustc_hash::FxHashSet;
 
@@ -10,8 +10,9 @@ use super::linking::{WHOLE, link_name};
 use super::names::Path;
 use super::symbols::Identity;
 use super::types::{POINTEE, has_word, is_auto};
-use super::{C_SOURCE, CONSTRUCTOR, Home, Walker, joined, testing};
-use crate::builder::{NewSymbol, arity};
+use super::{C_SOURCE, Home, Walker, joined, testing};
+use crate::builder::{NewSymbol, Walk, arity};
+use crate::spelling::CONSTRUCTOR;
 use crate::syntax::Node;
 
 impl Walker<'_> {
@@ -57,9 +58,8 @@ impl Walker<'_> {
         };
         self.enter_symbol(decl, new, &identity);
         let symbol = self.b.symbol;
-        self.b.facts.sites[first_site..]
-            .iter_mut()
-            .for_each(|site| site.from = symbol);
+        self.b
+            .give_sites(first_site..self.b.facts.sites.len(), symbol);
         self.b
             .distinguish(symbol, format!("{}{suffix}", parameters.types).trim());
 
@@ -243,7 +243,7 @@ impl Walker<'_> {
 
     pub(super) fn lambda(&mut self, node: Node<'_>) -> ExprId {
         self.in_block(|this| {
-            let captures = node.field("captures").into_iter().flat_map(Node::children);
+            let captures = node.children_in("captures");
             for capture in captures {
                 if let Some(name) = capture.field("left") {
                     let value = this.optional(capture.field("right"));
@@ -266,20 +266,15 @@ impl Walker<'_> {
                     .into_iter()
                     .for_each(|it| this.statement(it))
             });
-            let decl = this.b.decl(Name::default(), DeclKind::Lambda);
             this.b
-                .set_signature(decl, parameters, written.unwrap_or(returned));
-            this.b.expr(Expr::Decl(decl))
+                .function_value(parameters, written.unwrap_or(returned))
         })
     }
 }
 
 pub(super) fn defined_in(file: Node<'_>) -> FxHashSet<Name> {
-    let definitions = file
-        .children()
-        .filter(|it| it.kind() == "function_definition");
-    let names = definitions
-        .filter_map(|it| std::iter::successors(Some(it), |it| it.field("declarator")).last());
+    let definitions = file.children_of("function_definition");
+    let names = definitions.map(|definition| definition.innermost(|it| it.field("declarator")));
     names
         .filter(|it| it.kind() == "identifier")
         .map(Node::name)

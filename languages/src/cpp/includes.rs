@@ -40,7 +40,7 @@ pub(super) fn find<'w>(reader: &mut Reader<'w>, from: &str, written: &str) -> Op
         let folder = one.strip_suffix(ending);
         *one != from && folder.is_some_and(|it| it.is_empty() || it.ends_with('/'))
     });
-    let distance = |one: &&Name| (usize::MAX - shared_folders(one, from), one.len());
+    let distance = |one: &&Name| (usize::MAX - paths::shared_folders(one, from), one.len());
     reader.file(found.iter().min_by_key(distance)?)
 }
 
@@ -74,11 +74,4 @@ fn includes_of(file: FileRef<'_>) -> impl Iterator<Item = (Name, u8)> {
         Expr::Module { path, .. } => Some((path, UNUSUALLY)),
         _ => None,
     })
-}
-
-/// How many folders, from the root down, two files have in common.
-pub(super) fn shared_folders(one: &str, other: &str) -> usize {
-    let folders = |path| paths::folder(path).split_terminator('/');
-    let pairs = folders(one).zip(folders(other));
-    pairs.take_while(|(one, other)| one == other).count()
 }

@@ -48,8 +48,8 @@ impl Walker<'_> {
             let declared = self.declarator(Some(declarator), ty);
             match (declared.function, declared.name) {
                 (Some(function), _) if is_last => {
-                    let list = function.field("parameters").into_iter();
-                    list.flat_map(Node::children)
+                    function
+                        .children_in("parameters")
                         .for_each(|it| self.leak(it, false));
                 }
                 (None, Some(name)) if !self.b.is_local(name.name()) => {

@@ -9,10 +9,10 @@ use rkg_graph::{
 };
 use rkg_resolve::{FileRef, Reader};
 
-use super::includes::shared_folders;
 use super::platforms::is_foreign_path;
 use super::rules::best;
 use super::{Walker, is_header, tables};
+use crate::modules::top_bindings;
 use crate::paths;
 use crate::syntax::Node;
 
@@ -39,7 +39,7 @@ impl Walker<'_> {
         at: Node<'_>,
     ) {
         let name = self.b.facts[decl].name;
-        let own = self.b.expr(Expr::Decl(decl));
+        let own = self.b.named(decl);
         let spelt = self.b.builtin(link_name);
         let pair = self.b.expr(Expr::Tuple(Box::new([own, spelt])));
         let space = if is_definition { DEFINITION } else { PROTOTYPE };
@@ -123,11 +123,7 @@ pub(super) fn link_name(outer: &str, shape: &str) -> String {
 }
 
 pub(super) fn provided_keys(facts: &FileFacts) -> impl Iterator<Item = Key> {
-    let bindings = facts
-        .scopes
-        .first()
-        .into_iter()
-        .flat_map(|top| &top.bindings);
+    let bindings = top_bindings(facts).iter();
     let links = bindings.filter(|binding| binding.name.starts_with(LINK));
     let places = links.filter_map(|binding| Place::read(facts, Name::default(), binding));
     places
@@ -234,7 +230,7 @@ fn definitions_of(prototype: &Place, all: &[Place]) -> Vec<SymbolId> {
         let path = place.symbol.path;
         let is_test = crate::role_by_path(&path) == FileRole::Test;
         let is_apart = is_test && crate::role_by_path(&header) != FileRole::Test;
-        let distance = usize::MAX - shared_folders(&path, &header);
+        let distance = usize::MAX - paths::shared_folders(&path, &header);
         // `b.c` defines what `b.h` declares, and not what `a.h` does under the same name.
         let is_anothers = all.iter().any(|it| {
             let other = it.symbol.path;

@@ -3,8 +3,8 @@
 //! A macro is a symbol that is called as a function is. What its body calls, the macro calls.
 
 use rkg_graph::{
-    DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, ScopeId, SiteKind, Space,
-    SymbolIndex, SymbolKind, Variadic,
+    DeclId, DeclKind, Exposure, ExprId, Name, Parameter, ScopeId, SiteKind, Space, SymbolIndex,
+    SymbolKind, Variadic,
 };
 
 use super::names::VALUE;
@@ -12,7 +12,8 @@ use super::rules::ANYWHERE;
 use super::symbols::Identity;
 use super::tables::{FOREIGN_INCLUDES, INCLUDES};
 use super::{Walker, joined, repair};
-use crate::builder::NewSymbol;
+use crate::builder::{NewSymbol, Walk};
+use crate::spelling::is_in_word;
 use crate::syntax::{Node, Tree};
 
 impl Walker<'_> {
@@ -117,7 +118,7 @@ impl Walker<'_> {
 
     /// A macro that is only the `other` name means all that this name does, as well as itself.
     fn bind_macro(&mut self, decl: DeclId, name: Node<'_>, other: Option<Node<'_>>) {
-        let (mut value, mut space) = (self.b.expr(Expr::Decl(decl)), Space::MACRO);
+        let (mut value, mut space) = (self.b.named(decl), Space::MACRO);
         if let Some(other) = other {
             let (meant, anything) = (other.text().trim().into(), VALUE.with(Space::TYPE));
             let meant = match self.is_foreign(name) {
@@ -244,7 +245,6 @@ impl Walker<'_> {
         }
         let mut path = Name::default();
         for head in text.split_inclusive('{').filter(|it| it.ends_with('{')) {
-            let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
             let words = head
                 .split(|letter| !is_in_word(letter))
                 .filter(|it| !it.is_empty());
@@ -305,9 +305,7 @@ fn open_end(body: Node<'_>) -> Option<Node<'_>> {
 
 fn is_name(text: &str) -> bool {
     text.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        && text
-            .chars()
-            .all(|letter| letter.is_alphanumeric() || letter == '_')
+        && text.chars().all(is_in_word)
 }
 
 pub(super) fn call_in(fragment: Node<'_>) -> Option<Node<'_>> {

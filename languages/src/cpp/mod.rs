@@ -40,9 +40,9 @@ use rkg_graph::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::builder::{self, Builder};
+use crate::builder::{self, Builder, Walk};
 use crate::syntax::{Grammar, LazyGrammar, Tree};
-use crate::{Adapter, FileType, paths};
+use crate::{Adapter, FileType, paths, spelling};
 use repair::Repaired;
 
 pub(crate) static ADAPTER: Adapter = Adapter {
@@ -72,9 +72,6 @@ const fn cpp(syntax: &'static str) -> FileType {
     let language = Language::Cpp;
     FileType { language, syntax }
 }
-
-/// The name that constructors are bound under, which no method can have.
-const CONSTRUCTOR: &str = "<init>";
 
 fn file_type(name: &str) -> Option<FileType> {
     match name.rsplit_once('.')?.1 {
@@ -241,7 +238,11 @@ enum Home {
     Block,
 }
 
-impl Walker<'_> {
+impl Walk for Walker<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
+    }
+
     /// Walks code whose variables, scopes and surroundings end with it.
     fn in_block<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
         let outer = (self.b.scope, self.b.symbol, self.at);
@@ -255,8 +256,5 @@ impl Walker<'_> {
 
 /// `outer::inner`, where either may be empty.
 fn joined(outer: &str, inner: &str) -> Name {
-    match outer.is_empty() || inner.is_empty() {
-        true => Name::from(&format!("{outer}{inner}")),
-        false => Name::from(&format!("{outer}::{inner}")),
-    }
+    Name::from(&spelling::joined(outer, "::", inner))
 }

@@ -4,6 +4,8 @@ use rkg_graph::{Expr, ExprId, Name, Space};
 
 use super::Walker;
 use super::rules::INCLUDED;
+use crate::builder::Walk;
+use crate::spelling::is_in_word;
 use crate::syntax::Node;
 
 /// What a name in an expression may be.
@@ -81,10 +83,9 @@ impl<'t> Path<'t> {
 
 /// Joins tokens, with a space only between two words.
 pub(super) fn tightly<'a>(tokens: impl Iterator<Item = &'a str>) -> String {
-    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let mut text = String::new();
     for token in tokens {
-        if text.ends_with(is_word) && token.starts_with(is_word) {
+        if text.ends_with(is_in_word) && token.starts_with(is_in_word) {
             text.push(' ');
         }
         text.push_str(token);
@@ -169,9 +170,7 @@ impl Walker<'_> {
             Some(outer) if outer == self.module(INCLUDED, "") => {
                 let ours = self.b.member(outer, name, space);
                 let beyond = self.b.new_scope(None);
-                let scope = std::mem::replace(&mut self.b.scope, beyond);
-                let other = self.b.lookup(name, space);
-                self.b.scope = scope;
+                let other = self.in_scope(beyond, |this| this.b.lookup(name, space));
                 self.b.first_of(&[ours, other])
             }
             Some(outer) => self.b.member(outer, name, space),

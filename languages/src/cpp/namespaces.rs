@@ -5,7 +5,9 @@ use rkg_graph::{Exposure, ExprId, Glob, Name, ScopeId, Space};
 use super::names::Path;
 use super::rules::{ANYWHERE, ELSEWHERE, INCLUDED};
 use super::tables::{IMPORTED, USING};
-use super::{CONSTRUCTOR, Home, PRELUDE, Walker, joined};
+use super::{Home, PRELUDE, Walker, joined};
+use crate::builder::Walk;
+use crate::spelling::CONSTRUCTOR;
 use crate::syntax::Node;
 
 /// How many using-directives stand on one level with the namespace that has them.
@@ -41,17 +43,12 @@ impl Walker<'_> {
 
     /// A namespace as a value.
     pub(super) fn module(&mut self, reach: char, path: &str) -> ExprId {
-        let scope = std::mem::replace(&mut self.b.scope, ScopeId::FILE);
-        let module = self.b.module(&format!("{reach}{path}"));
-        self.b.scope = scope;
-        module
+        self.b.file_module(format!("{reach}{path}").as_str())
     }
 
     pub(super) fn namespace_definition(&mut self, node: Node<'_>) {
         let written = node.field("name");
-        let parts = written
-            .into_iter()
-            .flat_map(|it| it.descendants().chain([it]));
+        let parts = written.into_iter().flat_map(Node::subtree);
         let names: Vec<_> = parts
             .filter(|it| it.kind() == "namespace_identifier")
             .collect();

@@ -1,6 +1,7 @@
 //! Tells a malformed file from a sound one that cannot be parsed without its macros and templates.
 
 use super::repair::{self, Repaired};
+use crate::spelling::is_in_word;
 use crate::syntax::{Node, Tree};
 
 /// How many lines of code on each side of a fault may be of its statement.
@@ -51,7 +52,7 @@ fn is_beyond_the_grammar(code: &str) -> bool {
     const WORDS: &[&str] = &[
         "template", "typename", "decltype", "requires", "operator", "asm", "typeid",
     ];
-    let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let mut words = code.split(|letter| !is_in_word(letter));
     let is_conditional = (code.strip_prefix('#')).is_some_and(|rest| !rest.contains("define"));
     is_conditional
         || code.contains("(^")

@@ -19,12 +19,13 @@ use super::leaks::LEAKED;
 use super::platforms::{FOREIGN, is_foreign_path};
 use super::tables::{self, USING};
 use super::{includes, is_header, joined, linking};
+use crate::spelling::CONSTRUCTOR;
 use crate::{paths, prelude};
 
 pub(super) struct CppRules;
 
 const SEMANTICS: Semantics = Semantics {
-    constructors: &[super::CONSTRUCTOR],
+    constructors: &[CONSTRUCTOR],
     call_member: Some("operator()"),
     root_type: Some("$Any"),
     open_globals: true,
@@ -256,7 +257,7 @@ fn other_tables<'w>(reader: &mut Reader<'w>, namespace: &str, name: Name) -> Vec
     let is_foreign = is_foreign_path(&from);
     providers.retain(|path| !unit.contains_key(path) && (is_foreign || !is_foreign_path(path)));
     let ranked = providers.iter().map(|path| {
-        let distance = usize::MAX - includes::shared_folders(path, &from);
+        let distance = usize::MAX - paths::shared_folders(path, &from);
         ((!is_header(path), distance), path)
     });
     let nearest = best(ranked.collect()).into_iter();

@@ -6,6 +6,7 @@ use super::declarations::Prefix;
 use super::declarators::Declared;
 use super::types::{has_word, is_auto, is_primitive};
 use super::{Home, Walker};
+use crate::builder::Walk;
 use crate::syntax::Node;
 
 impl Walker<'_> {
@@ -82,11 +83,7 @@ impl Walker<'_> {
 
     /// The grammar takes `Lock guard(mutex);` for a prototype, which a block seldom has.
     fn is_construction(&self, declaration: Node<'_>, function: Node<'_>) -> bool {
-        let mut parameters = function
-            .field("parameters")
-            .into_iter()
-            .flat_map(Node::children)
-            .peekable();
+        let mut parameters = function.children_in("parameters").peekable();
         let is_typed = |parameter: Node<'_>| {
             let is_cast =
                 (parameter.field("declarator")).is_some_and(|it| it.text().starts_with('('));

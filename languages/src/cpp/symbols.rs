@@ -3,7 +3,8 @@
 use rkg_graph::{DeclId, SymbolIndex, Visibility};
 
 use super::{C_SOURCE, Home, SOURCE, Walker, joined};
-use crate::builder::{NewSymbol, clean_doc};
+use crate::builder::NewSymbol;
+use crate::comments::clean_doc;
 use crate::syntax::Node;
 
 /// A symbol that may get more places.
@@ -102,7 +103,7 @@ impl Walker<'_> {
     fn doc(&self, declaration: Node<'_>) -> Option<String> {
         let mut start = declaration.range().start;
         let mut comments = Vec::new();
-        for comment in declaration.preceding().take_while(|it| it.is_comment()) {
+        for comment in declaration.comments_before() {
             let gap = self.text.get(comment.range().end..start)?;
             let mut between = gap.split('\n').skip(1).map(str::trim).peekable();
             let mut is_apart = false;

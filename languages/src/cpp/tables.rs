@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 use super::platforms::FOREIGN;
 use super::rules::is_in_prelude;
 use super::{Home, PRELUDE, Walker};
+use crate::modules::{member_scope, top_bindings};
 use crate::syntax::Node;
 
 pub(super) const INCLUDES: &str = "# include";
@@ -28,25 +29,17 @@ pub(super) fn table_of(facts: &FileFacts, namespace: &str) -> Option<ScopeId> {
         return Some(ScopeId::FILE);
     }
     let name = Name::from(&format!("{TABLE}{namespace}"));
-    members_of(facts, facts[ScopeId::FILE].named(name).first()?)
+    member_scope(facts, facts[ScopeId::FILE].named(name).first()?.value)
 }
 
 /// Each table with its namespace.
 pub(super) fn tables(facts: &FileFacts) -> impl Iterator<Item = (&str, ScopeId)> {
-    let bindings = facts
-        .scopes
-        .first()
-        .into_iter()
-        .flat_map(|top| &top.bindings);
+    let bindings = top_bindings(facts).iter();
     let inner = bindings.filter_map(|binding| {
         let namespace = binding.name.as_str().strip_prefix(TABLE)?;
-        Some((namespace, members_of(facts, binding)?))
+        Some((namespace, member_scope(facts, binding.value)?))
     });
     inner.chain(facts.scopes.first().map(|_| ("", ScopeId::FILE)))
-}
-
-fn members_of(facts: &FileFacts, binding: &Binding) -> Option<ScopeId> {
-    facts[decl_of(facts, binding.value)?].members
 }
 
 pub(super) fn decl_of(facts: &FileFacts, value: ExprId) -> Option<DeclId> {
@@ -115,7 +108,7 @@ impl Walker<'_> {
         if let Home::Class(class) = self.at.home {
             self.b.facts[decl].owner = Some(class);
         }
-        let value = self.b.expr(Expr::Decl(decl));
+        let value = self.b.named(decl);
         self.bind(name, space, value, at);
     }
 

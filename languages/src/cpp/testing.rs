@@ -6,7 +6,8 @@ use super::macros::call_in;
 use super::names::Path;
 use super::symbols::Identity;
 use super::{Home, Walker, repair};
-use crate::builder::NewSymbol;
+use crate::builder::{NewSymbol, Walk};
+use crate::spelling::is_in_word;
 use crate::syntax::Node;
 
 /// The methods that GoogleTest calls around the tests of a fixture.
@@ -64,13 +65,7 @@ impl<'t> Head<'t> {
             [name, fixture, ..] if word.contains("FIXTURE_TEST") => {
                 (head.name, head.fixture) = (name.name(), Some(*fixture));
             }
-            [suite, name]
-                if is_name(&suite)
-                    && name
-                        .text()
-                        .chars()
-                        .all(|it| it.is_alphanumeric() || it == '_') =>
-            {
+            [suite, name] if is_name(&suite) && name.text().chars().all(is_in_word) => {
                 (head.suite, head.name) = (Path::of(*suite).name(), name.name());
             }
             [name, ..] if is_name(&name) => head.name = Path::of(*name).name(),
@@ -153,9 +148,7 @@ impl Walker<'_> {
         if let Home::Class(class) = self.at.home
             && let Some(members) = self.b.facts[class].members
         {
-            let scope = std::mem::replace(&mut self.b.scope, members);
-            self.b.join_tests(decl, name);
-            self.b.scope = scope;
+            self.in_scope(members, |this| this.b.join_tests(decl, name));
         }
     }
 }

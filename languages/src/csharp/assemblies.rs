@@ -121,8 +121,10 @@ pub(super) fn visible<'w>(
         .into_iter()
         .partition(|(scope, _)| declares_type(*scope, name));
     let nearest = types.into_iter().max_by_key(|(scope, project)| {
-        let pairs = scope.file.path.bytes().zip(asker.bytes());
-        (*project == own, pairs.take_while(|(a, b)| a == b).count())
+        (
+            *project == own,
+            paths::shared_start(&scope.file.path, asker),
+        )
     });
     let kept = extensions.into_iter().chain(nearest);
     kept.map(|(scope, _)| scope).collect()

@@ -32,8 +32,7 @@ impl Walker<'_> {
         self.b
             .named_site(kind, named.applied, named.name, written.name());
 
-        let list = node.child("attribute_argument_list");
-        for argument in list.into_iter().flat_map(Node::children) {
+        for argument in node.children_under("attribute_argument_list") {
             if let Some(name) = argument
                 .field("name")
                 .filter(|_| argument.child("=").is_some())
@@ -66,7 +65,7 @@ impl Walker<'_> {
 }
 
 pub(super) fn has_tests(class: Node<'_>) -> bool {
-    let mut members = class.field("body").into_iter().flat_map(Node::children);
+    let mut members = class.children_in("body");
     members.any(|member| marked_part(member) == Some(SymbolKind::Test))
 }
 

@@ -4,6 +4,7 @@ use rkg_graph::{Argument, DeclKind, Expr, ExprId, Name, Parameter, Passing, Site
 
 use super::types::UNTYPED;
 use super::{INDEXER, Walker, has_modifier, name_of};
+use crate::builder::Walk;
 use crate::syntax::Node;
 
 impl Walker<'_> {
@@ -21,8 +22,7 @@ impl Walker<'_> {
         let Some((callee, name)) = self.named(function, Space::FUNCTION) else {
             let callee = self.expression(function);
             let call = self.unrecorded_call(callee, list);
-            let at = list.unwrap_or(node);
-            self.b.named_site(SiteKind::Call, call, at, Name::default());
+            self.b.call_site(call, None, list.unwrap_or(node));
             return call;
         };
         let call = self.call(callee, list, name);
@@ -122,7 +122,7 @@ impl Walker<'_> {
             let decl = this.b.decl(Name::default(), DeclKind::Lambda);
             // `delegate { ... }` fits whatever parameters there are.
             this.b.set_signature(decl, parameters, result).lenient = list.is_none();
-            this.b.expr(Expr::Decl(decl))
+            this.b.named(decl)
         })
     }
 
@@ -164,8 +164,7 @@ impl Walker<'_> {
             self.attributes(node, SiteKind::Read);
             let name = name_of(node.field("name").unwrap_or(node));
             let declared = self.declared_type(node);
-            let of = expected;
-            let ty = declared.unwrap_or_else(|| self.b.expr(Expr::Parameter { of, index }));
+            let ty = declared.unwrap_or_else(|| self.b.parameter_of(expected, index));
             self.b.declare(name, ty);
             parameters.push(Parameter::required(
                 name,

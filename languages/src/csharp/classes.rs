@@ -8,8 +8,9 @@ use super::assemblies::PARTIAL;
 use super::attributes::{self, attribute_name};
 use super::namespaces::Entry;
 use super::types::{REF_STRUCT, STRUCT, type_parameter_names};
-use super::{Class, Walker, dotted, has_modifier, name_of, with_arity};
-use crate::builder::NewSymbol;
+use super::{Class, Walker, dotted, has_modifier, name_of};
+use crate::builder::{NewSymbol, Walk};
+use crate::dotnet::with_arity;
 use crate::syntax::Node;
 
 impl Walker<'_> {
@@ -75,7 +76,7 @@ impl Walker<'_> {
         let name = self.b.facts[decl].name;
         let bases = node.child("base_list").map_or("", Node::text);
         if name.contains("Attribute") || bases.contains("Attribute") {
-            let value = self.b.expr(Expr::Decl(decl));
+            let value = self.b.named(decl);
             self.b
                 .bind(scope, attribute_name(name), Space::TYPE, value, exposure);
         }
@@ -87,7 +88,7 @@ impl Walker<'_> {
             self.b.facts[decl].kind != DeclKind::Alias && type_parameter_names(node).is_empty();
         if let Some(outer) = self.classes.last().filter(|_| is_plain) {
             let parameters = self.b.facts[outer.decl].type_parameters.clone();
-            let named = self.b.expr(Expr::Decl(decl));
+            let named = self.b.named(decl);
             let applied = self.b.apply(named, &parameters);
             self.b.facts[decl].type_parameters = parameters;
             if let Some(binding) = self.b.facts[self.b.scope].bindings.last_mut() {
@@ -103,7 +104,7 @@ impl Walker<'_> {
         let function = self.b.decl(Name::default(), DeclKind::Function);
         let outside = parameters.iter().map(|one| one.outside).collect();
         self.b.set_signature(function, outside, result);
-        self.b.facts[decl].value = self.b.expr(Expr::Decl(function));
+        self.b.facts[decl].value = self.b.named(function);
     }
 
     fn class_body(&mut self, class: Class, kind: SymbolKind, node: Node<'_>) {
@@ -137,7 +138,7 @@ impl Walker<'_> {
     }
 
     fn declares_plain_constructor(&self, node: Node<'_>) -> bool {
-        let members = node.field("body").into_iter().flat_map(Node::children);
+        let members = node.children_in("body");
         let constructors = members.filter(|one| one.kind() == "constructor_declaration");
         let constructors = constructors.filter(|one| !has_modifier(*one, "static"));
         let mut lists = constructors.chain([node]);
@@ -154,9 +155,7 @@ impl Walker<'_> {
         let list = node.child("base_list").filter(|_| kind != SymbolKind::Enum);
         for written in list.into_iter().flat_map(Node::children) {
             if let Some(named) = self.named_type(written.field("type").unwrap_or(written)) {
-                self.b
-                    .site(SiteKind::Base { of: decl }, named.applied, named.name);
-                bases.push(self.b.instance(named.applied));
+                bases.push(self.b.supertype(decl, named.applied, named.name));
             }
         }
         let implied = match kind {
@@ -176,7 +175,7 @@ impl Walker<'_> {
 
     /// An instance of a type, with its own type parameters as arguments.
     pub(super) fn own_type(&mut self, decl: DeclId) -> ExprId {
-        let named = self.b.expr(Expr::Decl(decl));
+        let named = self.b.named(decl);
         let parameters = self.b.facts[decl].type_parameters.clone();
         let applied = self.b.apply(named, &parameters);
         self.b.instance(applied)
@@ -197,7 +196,7 @@ impl Walker<'_> {
                 self.list(Entry::Part(&class.full_name), part);
             }
         }
-        let whole = self.b.expr(Expr::Decl(class.decl));
+        let whole = self.b.named(class.decl);
         self.b.site(SiteKind::PartOf, whole, name);
     }
 
@@ -228,10 +227,10 @@ impl Walker<'_> {
         let doc = &mut self.b.facts[symbol].doc;
         *doc = doc.take().or_else(|| super::docs::of(new.node));
 
-        let outer = std::mem::replace(&mut self.b.symbol, symbol);
-        self.attributes(new.node, SiteKind::Decorator);
-        self.in_block(walk);
-        self.b.symbol = outer;
+        self.inside(symbol, |this| {
+            this.attributes(new.node, SiteKind::Decorator);
+            this.in_block(walk);
+        });
     }
 
     fn visibility(&self, new: NewSymbol<'_>) -> Option<Visibility> {

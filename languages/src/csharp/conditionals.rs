@@ -9,6 +9,7 @@ use std::ops::Range;
 use rkg_graph::Problem;
 
 use super::{GRAMMAR, Walker};
+use crate::builder::Walk;
 use crate::syntax::{Node, Tree};
 
 pub(super) fn parse(text: &str) -> Result<Tree<'_>, Problem> {

@@ -2,7 +2,7 @@
 
 use rkg_graph::{ExprId, SiteKind, Space};
 
-use super::types::{ARRAY, COLLECTION, UNTYPED};
+use super::types::{ARRAY, COLLECTION, UNTYPED, with_names};
 use super::{Walker, name_of};
 use crate::syntax::Node;
 
@@ -75,7 +75,7 @@ impl Walker<'_> {
     /// `new { Name = value, other.Size }`.
     pub(super) fn anonymous_object(&mut self, node: Node<'_>) -> ExprId {
         let mut members = Vec::new();
-        let mut tokens = node.tokens().filter(|one| !one.is_comment()).peekable();
+        let mut tokens = node.code_tokens().peekable();
         while let Some(first) = tokens.next() {
             if matches!(first.kind(), "new" | "{" | "," | "}") {
                 continue;
@@ -87,7 +87,7 @@ impl Walker<'_> {
             let value = self.optional(value);
             members.push((implied_name(first), self.b.like(value)));
         }
-        self.object(&members, None)
+        self.b.object(with_names(&members), Space::VALUE, None)
     }
 
     pub(super) fn array(&mut self, node: Node<'_>) -> ExprId {

@@ -4,11 +4,11 @@ use quick_xml::Reader;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::builder::clean_doc;
+use crate::comments::clean_doc;
 use crate::syntax::Node;
 
 pub(super) fn of(declaration: Node<'_>) -> Option<String> {
-    let comments = declaration.preceding().take_while(|one| one.is_comment());
+    let comments = declaration.comments_before();
     let is_doc = |text: &&str| text.starts_with("///") || text.starts_with("/**");
     let mut comments: Vec<_> = comments.map(Node::text).filter(is_doc).collect();
     comments.reverse();

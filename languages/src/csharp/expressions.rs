@@ -146,11 +146,7 @@ impl Walker<'_> {
             Some(of) => {
                 let otherwise = self.b.extended_member(of, name.bound, space);
                 match name.bound.strip_prefix("Item").map(str::parse::<u32>) {
-                    Some(Ok(place @ 1..)) => self.b.expr(Expr::Element {
-                        of,
-                        index: place - 1,
-                        otherwise,
-                    }),
+                    Some(Ok(place @ 1..)) => self.b.element(of, place - 1, otherwise),
                     _ => otherwise,
                 }
             }

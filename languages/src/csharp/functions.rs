@@ -9,9 +9,11 @@ use rkg_resolve::{Nominal, markers};
 use super::members::initial_value;
 use super::namespaces::Entry;
 use super::types::type_parameter_names;
-use super::{CONSTRUCTOR, Walker, has_modifier, name_of, with_arity};
+use super::{Walker, has_modifier, name_of};
 use crate::builder::declared::{Exits, Variable};
-use crate::builder::{NewSymbol, arity};
+use crate::builder::{NewSymbol, Walk, arity};
+use crate::dotnet::with_arity;
+use crate::spelling::CONSTRUCTOR;
 use crate::syntax::Node;
 
 /// What all of a type's binary operators are bound under as well, to give an operation its type.
@@ -110,7 +112,7 @@ impl Walker<'_> {
         let owner = owner.filter(|owner| self.b.facts[*owner].kind != DeclKind::Module);
         self.b.facts[decl].owner = owner;
         let exposure = owner.map_or(Exposure::LOCAL, |_| Exposure::OUTWARD);
-        let value = self.b.expr(Expr::Decl(decl));
+        let value = self.b.named(decl);
         self.b.bind(scope, name, Space::FUNCTION, value, exposure);
     }
 
@@ -140,16 +142,8 @@ impl Walker<'_> {
         let stands_in = self.is_prelude && outside.is_empty();
         self.b.set_signature(decl, outside.clone(), result).lenient = stands_in;
         self.b.facts[decl].value = collection_in(parameters);
-        self.declare_parameters(parameters);
+        self.b.declare_parameters(parameters);
         outside
-    }
-
-    pub(super) fn declare_parameters(&mut self, parameters: &[Variable<'_>]) {
-        for parameter in parameters {
-            self.b.declare(parameter.outside.name, parameter.inside);
-        }
-        self.b
-            .mark_parameters(parameters.iter().map(|one| &one.outside));
     }
 
     /// Declares a static method once more, as a member of what it extends.
@@ -178,7 +172,7 @@ impl Walker<'_> {
             with_arity(name, self.b.facts[decl].type_parameters.len()),
         ];
         names.dedup();
-        let value = self.b.expr(Expr::Decl(decl));
+        let value = self.b.named(decl);
         for scope in of_class.into_iter().chain([self.namespace.members]) {
             for &name in &names {
                 self.b

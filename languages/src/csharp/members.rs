@@ -5,9 +5,10 @@ use rkg_graph::{
 };
 
 use super::functions::{collection_in, written_types};
-use super::{CONSTRUCTOR, INDEXER, Walker, has_modifier, name_of};
-use crate::builder::NewSymbol;
+use super::{INDEXER, Walker, has_modifier, name_of};
 use crate::builder::declared::Variable;
+use crate::builder::{NewSymbol, Walk};
+use crate::spelling::CONSTRUCTOR;
 use crate::syntax::Node;
 
 impl Walker<'_> {
@@ -33,7 +34,7 @@ impl Walker<'_> {
             self.declaration(decl, first, new, |this| {
                 let ty = *ty.get_or_insert_with(|| this.field_type(variables, "type"));
                 this.b.facts[decl].value = ty;
-                let place = this.b.expr(Expr::Decl(first));
+                let place = this.b.named(first);
                 this.assigned(new.body, ty, place);
                 this.skipped_branches_in(declarator);
             });
@@ -86,8 +87,7 @@ impl Walker<'_> {
     }
 
     fn accessors(&mut self, decl: DeclId, ty: ExprId, node: Node<'_>) {
-        let list = node.field("accessors");
-        for accessor in list.into_iter().flat_map(Node::children) {
+        for accessor in node.children_in("accessors") {
             self.attributes(accessor, SiteKind::Read);
             self.in_block(|this| {
                 if accessor.field("name").is_some_and(|it| it.text() != "get") {
@@ -103,7 +103,7 @@ impl Walker<'_> {
                 drop(self.body(Some(body), ty))
             }
             initial => {
-                let place = self.b.expr(Expr::Decl(decl));
+                let place = self.b.named(decl);
                 self.assigned(initial, ty, place);
             }
         }
@@ -181,13 +181,13 @@ impl Walker<'_> {
             self.b.bind(scope, name, Space::VALUE, ty, Exposure::LOCAL);
         }
         self.in_block(|this| {
-            this.declare_parameters(&parameters);
+            this.b.declare_parameters(&parameters);
             this.base_arguments(node);
         });
     }
 
     fn record_properties(&mut self, record: Node<'_>, parameters: &[Variable<'_>]) {
-        let members = record.field("body").into_iter().flat_map(Node::children);
+        let members = record.children_in("body");
         let written = members.filter_map(|member| member.field("name"));
         let written: rustc_hash::FxHashSet<_> = written.map(name_of).collect();
         for parameter in parameters {

@@ -28,10 +28,10 @@ use rkg_graph::{DeclId, ExprId, FileFacts, FileRole, Language, Name, ScopeId};
 use rustc_hash::FxHashMap;
 
 use crate::builder::declared::Exits;
-use crate::builder::{self, Builder};
+use crate::builder::{self, Builder, Walk};
 use crate::dotnet::msbuild;
 use crate::syntax::{Grammar, LazyGrammar, Node};
-use crate::{Adapter, FileType};
+use crate::{Adapter, FileType, spelling};
 
 pub(crate) static ADAPTER: Adapter = Adapter {
     languages: &[Language::CSharp],
@@ -63,8 +63,7 @@ const PROJECT: FileType = FileType {
     syntax: "msbuild",
 };
 
-/// The names that constructors and indexers are bound under, which no other member can have.
-const CONSTRUCTOR: &str = "<init>";
+/// The name that indexers are bound under, which no other member can have.
 const INDEXER: &str = "this[]";
 
 fn file_type(name: &str) -> Option<FileType> {
@@ -163,14 +162,9 @@ struct Class {
     has_tests: bool,
 }
 
-impl Walker<'_> {
-    /// Walks code whose variables and local functions end with it.
-    fn in_block<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
-        let (scope, block) = (self.b.scope, self.b.open_block());
-        let walked = walk(self);
-        self.b.close_block(block);
-        self.b.scope = scope;
-        walked
+impl Walk for Walker<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
     }
 }
 
@@ -182,14 +176,6 @@ fn name_of(identifier: Node<'_>) -> Name {
     }
 }
 
-/// The name under which something with this many type parameters is bound.
-fn with_arity(name: Name, arity: usize) -> Name {
-    match arity {
-        0 => name,
-        _ => Name::from(&format!("{name}`{arity}")),
-    }
-}
-
 fn has_modifier(node: Node<'_>, keyword: &str) -> bool {
     let header = node.children();
     let mut header = header.take_while(|one| matches!(one.kind(), "modifier" | "attribute_list"));
@@ -198,8 +184,5 @@ fn has_modifier(node: Node<'_>, keyword: &str) -> bool {
 
 /// `outer.inner`, where either may be empty.
 fn dotted(outer: &str, inner: &str) -> String {
-    match outer.is_empty() || inner.is_empty() {
-        true => [outer, inner].concat(),
-        false => format!("{outer}.{inner}"),
-    }
+    spelling::joined(outer, ".", inner)
 }

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use rkg_graph::{Expr, Key, Language, Name, Space};
+use rkg_graph::{Key, Language, Name, Space};
 use rkg_resolve::{
     FileRef, Hiding, Located, Module, Nominal, Ranking, Reader, Rules, ScopeRef, Semantics,
     SourceFile,
@@ -13,12 +13,14 @@ use rkg_resolve::{
 
 use super::{assemblies, dotted};
 use crate::dotnet::Project;
+use crate::modules::{member_scope, top_bindings};
 use crate::prelude;
+use crate::spelling::CONSTRUCTOR;
 
 pub(super) struct CSharpRules;
 
 const SEMANTICS: Semantics = Semantics {
-    constructors: &[super::CONSTRUCTOR],
+    constructors: &[CONSTRUCTOR],
     root_type: Some("Object"),
     string_type: Some("String"),
     tuple_type: Some("_Tuple`1"),
@@ -96,10 +98,7 @@ impl<'a> Entry<'a> {
         let facts = file.facts();
         let listed = facts.scopes.first().map(|top| top.named(self.name()));
         let scopes = listed.unwrap_or_default().iter();
-        let scopes = scopes.filter_map(|entry| match facts[entry.value] {
-            Expr::Decl(decl) => facts[decl].members,
-            _ => None,
-        });
+        let scopes = scopes.filter_map(|entry| member_scope(facts, entry.value));
         scopes.map(|scope| file.scope(scope)).collect()
     }
 }
@@ -351,8 +350,7 @@ pub(super) fn declares_type(scope: ScopeRef<'_>, name: Name) -> bool {
 }
 
 fn entries(file: FileRef<'_>) -> impl Iterator<Item = Entry<'static>> {
-    let top = file.facts().scopes.first().map(|top| &top.bindings[..]);
-    let distinct = top.unwrap_or_default().chunk_by(|a, b| a.name == b.name);
+    let distinct = top_bindings(file.facts()).chunk_by(|a, b| a.name == b.name);
     distinct.filter_map(|same_name| Entry::parse(same_name[0].name.as_str()))
 }
 

@@ -1,6 +1,6 @@
 //! Patterns and deconstruction, and the variables that they declare.
 
-use rkg_graph::{Expr, ExprId, SiteKind, Space};
+use rkg_graph::{ExprId, SiteKind, Space};
 
 use super::calls::label_and_value;
 use super::{Walker, name_of};
@@ -68,15 +68,13 @@ impl Walker<'_> {
     }
 
     fn subpatterns(&mut self, node: Node<'_>, value: ExprId) {
-        let positional = node.child("positional_pattern_clause");
-        for (index, part) in (0..).zip(positional.into_iter().flat_map(Node::children)) {
+        for (index, part) in (0..).zip(node.children_under("positional_pattern_clause")) {
             let element = self.part_of(value, index);
             self.pattern(part.children().last().unwrap_or(part), element);
         }
-        let properties = node.child("property_pattern_clause");
-        for part in properties.into_iter().flat_map(Node::children) {
+        for part in node.children_under("property_pattern_clause") {
             if let (Some(path), Some(pattern)) = (part.first_child(), part.children().nth(1)) {
-                let names = std::iter::once(path).chain(path.descendants());
+                let names = path.subtree();
                 let mut member = value;
                 for name in names.filter(|one| one.kind() == "identifier") {
                     let holder = self.present(member);
@@ -125,11 +123,7 @@ impl Walker<'_> {
             return whole;
         }
         let of = self.b.member(whole, "Deconstruct", Space::FUNCTION);
-        let otherwise = self.b.expr(Expr::Parameter { of, index });
-        self.b.expr(Expr::Element {
-            of: whole,
-            index,
-            otherwise,
-        })
+        let otherwise = self.b.parameter_of(of, index);
+        self.b.element(whole, index, otherwise)
     }
 }

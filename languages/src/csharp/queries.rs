@@ -3,6 +3,7 @@
 use rkg_graph::ExprId;
 
 use super::{Walker, name_of};
+use crate::builder::Walk;
 use crate::syntax::Node;
 
 impl Walker<'_> {

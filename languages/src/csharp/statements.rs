@@ -1,10 +1,10 @@
 //! Statements and declarations, and the variables that they declare.
 
-use rkg_graph::{Expr, ExprId, SiteKind, Space};
+use rkg_graph::{ExprId, SiteKind, Space};
 
 use super::members::initial_value;
 use super::{Walker, name_of};
-use crate::builder::Origin;
+use crate::builder::{Origin, Walk};
 use crate::syntax::Node;
 
 impl Walker<'_> {
@@ -93,8 +93,8 @@ impl Walker<'_> {
             };
             let ty = declared.unwrap_or_else(|| self.b.like(value));
             self.b.declare(name_of(name), ty);
-            if declared.is_some() && !matches!(self.b.facts[value], Expr::Instance(_)) {
-                self.b.set_origin(name_of(name), Origin::Value(value));
+            if declared.is_some() {
+                self.b.note_initial_value(name_of(name), value);
             }
             if holder.child("using").is_some() {
                 let is_async = holder.child("await").is_some();
@@ -139,7 +139,7 @@ impl Walker<'_> {
     fn switch_statement(&mut self, node: Node<'_>) {
         let subject = self.optional(node.field("value"));
         self.in_block(|this| {
-            let sections = node.field("body").into_iter().flat_map(Node::children);
+            let sections = node.children_in("body");
             for part in sections.flat_map(Node::children) {
                 match part.kind().ends_with("_pattern") {
                     true => this.pattern(part, subject),

@@ -1,10 +1,11 @@
 //! Types as they are written, each as a value that has it.
 
-use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, SiteKind, Space, Variance};
+use rkg_graph::{DeclId, Expr, ExprId, Name, SiteKind, Space, Variance};
 
 use super::namespaces::Request;
-use super::{Walker, name_of, with_arity};
+use super::{Walker, name_of};
 use crate::builder::declared::NamedType;
+use crate::dotnet::with_arity;
 use crate::syntax::Node;
 
 /// The prelude starts with a `_` what the language has syntax for and the library no name.
@@ -62,10 +63,7 @@ impl Walker<'_> {
     /// A type as a value, or a namespace.
     pub(super) fn class_of(&mut self, node: Node<'_>) -> ExprId {
         let instance = self.ty(node);
-        match self.b.facts[instance] {
-            Expr::Instance(named) => named,
-            _ => self.b.type_of(instance),
-        }
+        self.b.class_of(instance)
     }
 
     pub(super) fn field_type(&mut self, node: Node<'_>, field: &str) -> ExprId {
@@ -103,21 +101,16 @@ impl Walker<'_> {
 
     /// `T?`, which is another type only if `T` is a struct.
     pub(super) fn nullable(&mut self, ty: ExprId) -> ExprId {
-        self.unwrapped(ty, "_nullable")
+        self.b.unwrapped(ty, "_nullable")
     }
 
     /// The value where it is known not to be null.
     pub(super) fn present(&mut self, value: ExprId) -> ExprId {
-        self.unwrapped(value, "_present")
+        self.b.unwrapped(value, "_present")
     }
 
     pub(super) fn awaited(&mut self, value: ExprId) -> ExprId {
-        self.unwrapped(value, "_awaited")
-    }
-
-    fn unwrapped(&mut self, value: ExprId, member: &str) -> ExprId {
-        let member = member.into();
-        self.b.expr(Expr::Unwrap { value, member })
+        self.b.unwrapped(value, "_awaited")
     }
 
     /// A tuple. One with names is an object with those members as well.
@@ -125,29 +118,9 @@ impl Walker<'_> {
         let values = parts.iter().map(|(_, value)| *value);
         let tuple = self.b.expr(Expr::Tuple(values.collect()));
         match parts.iter().any(|(name, _)| name.is_some()) {
-            true => self.object(parts, Some(tuple)),
+            true => self.b.object(with_names(parts), Space::VALUE, Some(tuple)),
             false => tuple,
         }
-    }
-
-    /// A value of a type without a name, that has the members which are named.
-    pub(super) fn object(
-        &mut self,
-        members: &[(Option<Name>, ExprId)],
-        base: Option<ExprId>,
-    ) -> ExprId {
-        let decl = self.b.decl(Name::default(), DeclKind::Object);
-        self.b.facts[decl].bases = base.into_iter().collect();
-        let scope = self.b.member_scope(decl);
-        for (name, value) in members {
-            if let Some(name) = *name {
-                let member = self.b.decl(name, DeclKind::Data);
-                self.b.facts[member].value = *value;
-                self.b
-                    .bind_decl(scope, member, Space::VALUE, Exposure::OUTWARD);
-            }
-        }
-        self.b.expr(Expr::Decl(decl))
     }
 
     pub(super) fn simple_name<'t>(&mut self, node: Node<'t>) -> SimpleName<'t> {
@@ -241,7 +214,13 @@ pub(super) fn type_parameter_names(declaration: Node<'_>) -> Vec<Name> {
 }
 
 fn type_parameter_nodes(declaration: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let list = declaration.child("type_parameter_list");
-    let parameters = list.into_iter().flat_map(Node::children);
+    let parameters = declaration.children_under("type_parameter_list");
     parameters.filter(|one| one.field("name").is_some())
+}
+
+/// The parts of a tuple or an anonymous object that can be named.
+pub(super) fn with_names(parts: &[(Option<Name>, ExprId)]) -> impl Iterator<Item = (Name, ExprId)> {
+    parts
+        .iter()
+        .filter_map(|&(name, value)| Some((name?, value)))
 }

@@ -6,7 +6,7 @@
 
 use std::fmt::Write;
 
-use rkg_graph::{DeclKind, Exposure, Expr, ExprId, FileFacts, Name, ScopeId, SiteKind, Space};
+use rkg_graph::{DeclKind, Exposure, ExprId, FileFacts, Name, ScopeId, SiteKind, Space};
 
 use super::namespaces::{Entry, Request};
 use super::{Namespace, SOURCE, Walker, dotted, name_of};
@@ -42,12 +42,13 @@ pub(super) fn with_project_usings(project: FileFacts) -> FileFacts {
 impl Walker<'_> {
     pub(super) fn compilation_unit(&mut self, root: Node<'_>) {
         let (outermost, usual) = (self.b.new_scope(None), self.request(Request::Usual));
-        self.glob_in(outermost, usual, Exposure::LOCAL);
+        self.b.glob_in(outermost, usual, Exposure::LOCAL);
         self.namespace.before_usings = self.scope_seeing("", None);
         self.namespace.usings = self.b.new_scope(Some(outermost));
         self.b.facts[ScopeId::FILE].parent = Some(self.namespace.usings);
         let global_usings = self.request(Request::GlobalUsings);
-        self.glob_in(self.namespace.usings, global_usings, Exposure::LOCAL);
+        self.b
+            .glob_in(self.namespace.usings, global_usings, Exposure::LOCAL);
         self.see_namespace(ScopeId::FILE, "");
         self.block(root);
     }
@@ -115,12 +116,12 @@ impl Walker<'_> {
             ty
         } else if node.child("static").is_some() {
             let ty = self.type_as_value(target);
-            self.glob_in(scope, ty, exposure);
+            self.b.glob_in(scope, ty, exposure);
             // Its extension methods are listed as if it were a namespace.
-            self.glob_in(scope, members, exposure);
+            self.b.glob_in(scope, members, exposure);
             ty
         } else {
-            self.glob_in(scope, members, exposure);
+            self.b.glob_in(scope, members, exposure);
             self.request(Request::Import {
                 within,
                 name: &written,
@@ -158,7 +159,7 @@ impl Walker<'_> {
 
     /// Lets other files find a declaration, wherever it is nested.
     pub(super) fn list(&mut self, entry: Entry<'_>, decl: rkg_graph::DeclId) {
-        let value = self.b.expr(Expr::Decl(decl));
+        let value = self.b.named(decl);
         let top = ScopeId::FILE;
         self.b
             .bind(top, entry.name(), Space::TYPE, value, Exposure::LOCAL);
@@ -173,22 +174,11 @@ impl Walker<'_> {
     /// Unlike a using, this brings the namespaces inside it as well as the types.
     fn see_namespace(&mut self, scope: ScopeId, name: &str) {
         let members = self.request(Request::Members { within: "", name });
-        let outer = std::mem::replace(&mut self.b.scope, scope);
-        self.b.glob(members, Exposure::LOCAL).privileged = true;
-        self.b.scope = outer;
-    }
-
-    fn glob_in(&mut self, scope: ScopeId, of: ExprId, exposure: Exposure) {
-        let outer = std::mem::replace(&mut self.b.scope, scope);
-        self.b.glob(of, exposure);
-        self.b.scope = outer;
+        self.b.glob_in(scope, members, Exposure::LOCAL).privileged = true;
     }
 
     pub(super) fn request(&mut self, request: Request<'_>) -> ExprId {
-        self.b.expr(Expr::Module {
-            path: request.path(),
-            scope: ScopeId::FILE,
-        })
+        self.b.file_module(request.path())
     }
 }
 

@@ -151,7 +151,7 @@ impl Walker {
 
     fn bind_value(&mut self, decl: DeclId, binding: Node<'_>, level: Level) {
         let name = self.b.facts[decl].name;
-        let value = self.b.expr(Expr::Decl(decl));
+        let value = self.b.named(decl);
         let mut bound = vec![(name, value)];
         if has_attribute(binding, "Literal") {
             bound.push((names::of_pattern(&name), value));
@@ -174,7 +174,7 @@ impl Walker {
         let name = self.b.facts[function].name;
         let decl = self.b.decl(case.into(), DeclKind::Variant);
         self.b.facts[decl].symbol = self.b.facts[function].symbol;
-        let named = self.b.expr(Expr::Decl(function));
+        let named = self.b.named(function);
         let result = self.result_of(named);
         let payload = match cases_of(&name).count() {
             1 if name.ends_with("|_|") => self.b.member(result, "Value", Space::DATA),
@@ -192,7 +192,7 @@ impl Walker {
         );
         // A recursive one has no symbol yet, and is named as itself.
         match self.b.facts[decl].symbol {
-            Some(_) => self.b.expr(Expr::Decl(decl)),
+            Some(_) => self.b.named(decl),
             None => named,
         }
     }
@@ -244,8 +244,7 @@ impl Walker {
                 self.b.declare(plain(name), value);
                 continue;
             }
-            let decl = self.b.decl(plain(name), DeclKind::Data);
-            self.b.facts[decl].value = value;
+            let decl = self.b.data(plain(name), value);
             let new = NewSymbol::new(kind_of_value(binding, level), name, binding);
             self.new_symbol(decl, new, "");
             self.bind_value(decl, binding, level);
@@ -297,7 +296,7 @@ impl Walker {
     fn define_extension(&mut self, method: Decl) {
         let (name, decl) = (method.name, self.b.decl(method.name, DeclKind::Function));
         self.b.facts[decl] = method;
-        let value = self.b.expr(Expr::Decl(decl));
+        let value = self.b.named(decl);
         self.define(name, Space::EXTENSION, value);
     }
 }

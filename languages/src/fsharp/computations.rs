@@ -12,6 +12,7 @@ use super::bindings::Level;
 use super::calls::spine;
 use super::names::{self, plain};
 use super::types::SEQUENCE;
+use crate::builder::Walk;
 use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 

@@ -12,7 +12,8 @@ use super::signatures::{Style, parts};
 use super::symbols::has_attribute;
 use super::types::{type_parameters, variable_name};
 use super::{PRELUDE, Walker};
-use crate::builder::NewSymbol;
+use crate::builder::{NewSymbol, Walk};
+use crate::dotnet::with_arity;
 use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
@@ -28,7 +29,7 @@ struct Declared<'t> {
 }
 
 fn contents(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    node.field("body").into_iter().flat_map(Node::children)
+    node.children_in("body")
 }
 
 fn kinds_of(node: Node<'_>) -> (SymbolKind, DeclKind) {
@@ -90,7 +91,7 @@ impl Walker {
                 walker.members(one.node.field("body"), &mut host);
             });
             if has_attribute(one.node, "AutoOpen") {
-                let named = self.b.expr(Expr::Decl(one.decl));
+                let named = self.b.named(one.decl);
                 self.open_automatically(named);
             }
         }
@@ -121,10 +122,7 @@ impl Walker {
         let written: Vec<_> = type_parameters(node).map(Node::text).collect();
         let symbol = self.new_symbol(decl, new, &written.join(","));
 
-        let (key, value) = (
-            names::of_type(name, variables.len()),
-            self.b.expr(Expr::Decl(decl)),
-        );
+        let (key, value) = (with_arity(name, variables.len()), self.b.named(decl));
         self.types.insert((self.container.members, key), decl);
         self.define(key, Space::TYPE, value);
         self.define(name, Space::QUALIFIER, value);
@@ -182,7 +180,7 @@ impl Walker {
 
     /// Makes `member` one of the type `owner`, under `name`.
     pub(super) fn add_member(&mut self, owner: DeclId, name: Name, member: DeclId) -> ExprId {
-        let value = self.b.expr(Expr::Decl(member));
+        let value = self.b.named(member);
         self.b.facts[member].owner = Some(owner);
         if let Some(scope) = self.b.facts[owner].members {
             self.b
@@ -279,7 +277,7 @@ impl Walker {
         let symbol = self.new_symbol(class, new, "");
         let case = self.b.decl(name, DeclKind::Variant);
         self.b.facts[case].symbol = Some(symbol);
-        let value = self.b.expr(Expr::Decl(class));
+        let value = self.b.named(class);
         self.define(name, Space::TYPE, value);
         self.bind_case(class, case, true);
         self.in_symbol(symbol, node, |this| {
@@ -303,7 +301,7 @@ impl Walker {
         let Some((path, at)) = node.field("name").and_then(|it| Some((it, last_name(it)?))) else {
             return;
         };
-        let key = names::of_type(plain(at), type_parameters(node).count());
+        let key = with_arity(plain(at), type_parameters(node).count());
         let own = self.types.get(&(self.container.members, key)).copied();
         let implemented = self.container.implemented;
         let mut host = match own.filter(|_| path == at) {

@@ -9,6 +9,7 @@ use super::operators::operator;
 use super::patterns::Variables;
 use super::symbols::string_text;
 use super::types::{ARRAY, BOOLEAN, LIST, SEQUENCE, STRING, UNIT};
+use crate::builder::Walk;
 use crate::syntax::Node;
 
 /// How many branches are asked for the type that all of them have.
@@ -242,7 +243,7 @@ impl Walker {
         }
         let decl = self.b.decl(Name::default(), DeclKind::Lambda);
         self.set_curried(decl, parameters, result);
-        self.b.expr(Expr::Decl(decl))
+        self.b.named(decl)
     }
 
     /// The parameters and the result of `fun`, `function`, `_.Name` or `f >> g`.

@@ -5,11 +5,12 @@ use rustc_hash::FxHashMap;
 
 use super::Walker;
 use super::bindings::Level;
-use super::names::{self, CONSTRUCTOR, last_name, plain};
+use super::names::{self, last_name, plain};
 use super::signatures::{Style, groups, parts, written_types};
 use super::symbols::{attributes, string_text};
 use super::testing::part_in_tests;
-use crate::builder::NewSymbol;
+use crate::builder::{NewSymbol, Walk};
+use crate::spelling::CONSTRUCTOR;
 use crate::syntax::Node;
 
 /// What a list of members belongs to.
@@ -234,7 +235,7 @@ impl Walker {
             host.abstracts.insert((name, types.len()), decl);
         }
         let inherited = match (slot, host.placement) {
-            (Some(slot), _) => self.b.expr(Expr::Decl(slot)),
+            (Some(slot), _) => self.b.named(slot),
             (_, Placement::Implementing(base, _)) => self.b.member(base, name, Space::VALUE),
             _ if node.child("override").is_some() || node.child("default").is_some() => {
                 let base = self.b.expr(Expr::Super(host.decl));

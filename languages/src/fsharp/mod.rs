@@ -29,7 +29,7 @@ mod types;
 use rkg_graph::{DeclId, ExprId, FileFacts, FileRole, Language, Name, ScopeId, Space};
 use rustc_hash::FxHashMap;
 
-use crate::builder::{self, Builder};
+use crate::builder::{self, Builder, Walk};
 use crate::dotnet::msbuild;
 use crate::syntax::{Grammar, LazyGrammar, Tree};
 use crate::{Adapter, FileType};
@@ -137,8 +137,12 @@ struct Walker {
     computation: Option<computations::Computation>,
 }
 
-impl Walker {
-    /// Walks code whose variables end with it.
+impl Walk for Walker {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
+    }
+
+    /// Only its variables end with it: the chain of scopes goes on.
     fn in_block<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
         let block = self.b.open_block();
         let walked = walk(self);

@@ -4,8 +4,7 @@
 //! through a chain of scopes, in which each `open` starts a new link.
 
 use rkg_graph::{
-    DeclId, DeclKind, Exposure, Expr, ExprId, Name, ScopeId, SiteKind, Space, SymbolIndex,
-    SymbolKind,
+    DeclId, DeclKind, Exposure, ExprId, Name, ScopeId, SiteKind, Space, SymbolIndex, SymbolKind,
 };
 
 use super::bindings::Level;
@@ -101,7 +100,7 @@ impl Walker {
         let decl = self.b.decl(Name::default(), DeclKind::Module);
         let members = self.b.new_scope(None);
         self.b.facts[decl].members = Some(members);
-        let value = self.b.expr(Expr::Decl(decl));
+        let value = self.b.named(decl);
         self.b
             .bind(ScopeId::FILE, key, Space::MACRO, value, Exposure::OUTWARD);
         self.container = Container::of(members);
@@ -178,13 +177,13 @@ impl Walker {
         if self.container.is_recursive {
             let whole = self.b.decl(Name::default(), DeclKind::Module);
             self.b.facts[whole].members = Some(self.container.members);
-            let whole = self.b.expr(Expr::Decl(whole));
+            let whole = self.b.named(whole);
             self.b.glob(whole, Exposure::LOCAL);
         }
     }
 
     fn define_module(&mut self, decl: DeclId, node: Node<'_>) {
-        let value = self.b.expr(Expr::Decl(decl));
+        let value = self.b.named(decl);
         self.define(self.b.facts[decl].name, Space::QUALIFIER, value);
         if has_attribute(node, "AutoOpen") {
             self.open_automatically(value);
@@ -193,10 +192,9 @@ impl Walker {
 
     /// Opens a module or a type for the code that follows, and wherever its container is opened.
     pub(super) fn open_automatically(&mut self, value: ExprId) {
-        let scope = std::mem::replace(&mut self.b.scope, self.container.members);
-        self.b.glob(value, Exposure::OUTWARD);
-        self.b.facts[self.container.members].globs.rotate_right(1);
-        self.b.scope = scope;
+        let members = self.container.members;
+        self.b.glob_in(members, value, Exposure::OUTWARD);
+        self.b.facts[members].globs.rotate_right(1);
         self.bring_in(value);
     }
 

@@ -6,9 +6,6 @@ use super::{PRELUDE, Walker};
 use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
-/// What constructors are bound under.
-pub(super) const CONSTRUCTOR: &str = "<init>";
-
 /// An identifier without its backticks, or an operator or an active pattern without its brackets.
 pub(super) fn plain(node: Node<'_>) -> Name {
     let text = node.text();
@@ -22,14 +19,6 @@ pub(super) fn plain(node: Node<'_>) -> Name {
     match text.strip_prefix("``").and_then(|it| it.strip_suffix("``")) {
         Some(quoted) => Name::from(quoted),
         None => node.name(),
-    }
-}
-
-/// Types of one name may differ in the number of their parameters.
-pub(super) fn of_type(name: Name, arity: usize) -> Name {
-    match arity {
-        0 => name,
-        _ => Name::from(&format!("{name}`{arity}")),
     }
 }
 
@@ -73,7 +62,7 @@ pub(super) fn last_name(node: Node<'_>) -> Option<Node<'_>> {
 
 /// The names in `A.B.c`, in order.
 pub(super) fn segments(node: Node<'_>) -> Vec<Name> {
-    let all = std::iter::once(node).chain(node.descendants());
+    let all = node.subtree();
     all.filter(|it| it.kind() == "identifier")
         .map(plain)
         .collect()

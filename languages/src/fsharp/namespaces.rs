@@ -6,15 +6,16 @@
 
 use std::sync::LazyLock;
 
-use rkg_graph::{Expr, ExprId, FileFacts, Key, Language, Name, ScopeId};
+use rkg_graph::{Key, Language, Name};
 use rkg_resolve::{
     FileRef, Located, Module, Nominal, Reader, Rules, ScopeRef, Semantics, SourceFile,
 };
 
-use super::names::CONSTRUCTOR;
 use super::order::visible;
 use super::types::{ARRAY, LIST, SEQUENCE, STRING, UNIT};
 use crate::dotnet::Project;
+use crate::modules::{member_scope, name_and_asker, namespace};
+use crate::spelling::{CONSTRUCTOR, joined};
 use crate::{paths, prelude};
 
 pub(super) struct FSharpRules;
@@ -58,9 +59,6 @@ pub(super) const IMPLEMENTED: &str = "=";
 /// Starts the path of a file that a script loads, and is the name that the top scope binds it to.
 pub(super) const LOADED: &str = "#";
 
-/// Separates the namespace from the file that asks for it in [`Module::place`].
-const ASKED_FROM: char = '\0';
-
 impl Rules for FSharpRules {
     fn semantics(&self) -> &'static Semantics {
         &SEMANTICS
@@ -90,7 +88,7 @@ impl Rules for FSharpRules {
                 ends.chain([namespace.len()])
                     .map(|end| namespace_key(&namespace[..end])),
             );
-            let mut scopes = Vec::from_iter(members(&file.facts, group.value));
+            let mut scopes = Vec::from_iter(member_scope(&file.facts, group.value));
             while let Some(scope) = scopes.pop().map(|scope| &file.facts[scope]) {
                 keys.extend(
                     scope
@@ -102,7 +100,7 @@ impl Rules for FSharpRules {
                     scope
                         .globs
                         .iter()
-                        .filter_map(|it| members(&file.facts, it.of)),
+                        .filter_map(|it| member_scope(&file.facts, it.of)),
                 );
             }
         }
@@ -120,7 +118,7 @@ impl Rules for FSharpRules {
             let implementation = reader.file(asker.strip_suffix('i').unwrap_or_default());
             implementation.map_or(Vec::new(), |file| groups(file, namespace))
         } else {
-            return namespace(&path, &asker);
+            return namespace(Language::FSharp, &path, &asker);
         };
         Located::Module(Module {
             language: Language::FSharp,
@@ -135,7 +133,7 @@ impl Rules for FSharpRules {
         module: &Module<'w>,
         name: Name,
     ) -> Vec<ScopeRef<'w>> {
-        let Some((path, asker)) = module.place.split_once(ASKED_FROM) else {
+        let Some((path, asker)) = name_and_asker(module) else {
             return Vec::new();
         };
         let namespace = path.trim_start_matches(OTHER_FILES);
@@ -151,16 +149,13 @@ impl Rules for FSharpRules {
         module: &Module<'w>,
         name: Name,
     ) -> Located<'w> {
-        let Some((path, asker)) = module.place.split_once(ASKED_FROM) else {
+        let Some((path, asker)) = name_and_asker(module) else {
             return Located::Missing;
         };
         let outer = path.trim_start_matches(OTHER_FILES);
-        let inner = match outer {
-            "" => name.to_string(),
-            _ => format!("{outer}.{name}"),
-        };
+        let inner = joined(outer, ".", &name);
         if !reader.provider_paths(namespace_key(&inner)).is_empty() {
-            return namespace(&inner, asker);
+            return namespace(Language::FSharp, &inner, asker);
         }
         if !outer.is_empty() {
             return Located::Missing;
@@ -173,14 +168,6 @@ impl Rules for FSharpRules {
     }
 }
 
-fn namespace<'w>(path: &str, asker: &str) -> Located<'w> {
-    Located::Module(Module {
-        language: Language::FSharp,
-        place: Name::from(&format!("{path}{ASKED_FROM}{asker}")),
-        parts: Vec::new(),
-    })
-}
-
 /// What a file puts in a namespace, the last group first.
 fn groups<'w>(file: FileRef<'w>, namespace: &str) -> Vec<ScopeRef<'w>> {
     scopes_named(file, Name::from(&format!("{NAMESPACE}{namespace}")))
@@ -189,15 +176,8 @@ fn groups<'w>(file: FileRef<'w>, namespace: &str) -> Vec<ScopeRef<'w>> {
 fn scopes_named(file: FileRef<'_>, name: Name) -> Vec<ScopeRef<'_>> {
     let top = file.facts().scopes.first();
     let bindings = top.into_iter().flat_map(|top| top.named(name)).rev();
-    let scopes = bindings.filter_map(|group| members(file.facts(), group.value));
+    let scopes = bindings.filter_map(|group| member_scope(file.facts(), group.value));
     scopes.map(|scope| file.scope(scope)).collect()
-}
-
-fn members(facts: &FileFacts, module: ExprId) -> Option<ScopeId> {
-    match facts[module] {
-        Expr::Decl(decl) => facts[decl].members,
-        _ => None,
-    }
 }
 
 fn namespace_key(namespace: &str) -> Key {

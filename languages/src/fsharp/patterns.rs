@@ -228,7 +228,7 @@ impl Walker {
         let last = arguments.pop();
         // The parameters of an active pattern are expressions.
         for argument in arguments {
-            let parts = std::iter::once(argument).chain(argument.descendants());
+            let parts = argument.subtree();
             for name in parts.filter(|it| it.kind() == "identifier" && it.role() != "name") {
                 self.expression(name);
             }

@@ -1,6 +1,6 @@
 //! Records: their fields, and the expressions and patterns that name a record by its labels.
 
-use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, SiteKind, Space, SymbolKind};
+use rkg_graph::{DeclId, DeclKind, Exposure, ExprId, SiteKind, Space, SymbolKind};
 
 use super::Walker;
 use super::names::{self, last_name, plain};
@@ -22,7 +22,7 @@ impl Walker {
         is_open: bool,
         implemented: Option<ExprId>,
     ) {
-        let value = self.b.expr(Expr::Decl(record));
+        let value = self.b.named(record);
         let mut all = Vec::new();
         for node in list.children() {
             let Some(at) = node.field("name") else {
@@ -85,7 +85,7 @@ impl Walker {
                 let value = field.field("value").map(|it| self.expression(it));
                 fields.extend(field.field("name").map(plain).zip(value));
             }
-            return self.anonymous_record(fields, original);
+            return self.b.object(fields, Space::VALUE, original);
         }
 
         let record = self.record_type(node, original.unwrap_or(expected));
@@ -108,22 +108,5 @@ impl Walker {
             }
         }
         record
-    }
-
-    /// A value with these fields, and those of `original`.
-    pub(super) fn anonymous_record(
-        &mut self,
-        fields: Vec<(Name, ExprId)>,
-        original: Option<ExprId>,
-    ) -> ExprId {
-        let decl = self.b.decl(Name::default(), DeclKind::Object);
-        self.b.member_scope(decl);
-        self.b.facts[decl].bases = original.into_iter().collect();
-        for (name, value) in fields {
-            let field = self.b.decl(name, DeclKind::Data);
-            self.b.facts[field].value = value;
-            self.add_member(decl, name, field);
-        }
-        self.b.expr(Expr::Decl(decl))
     }
 }

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::Walker;
 use super::names::{self, last_name, plain, short_attribute};
-use crate::builder::{NewSymbol, clean_doc};
+use crate::builder::{NewSymbol, Walk};
+use crate::comments::clean_doc;
 use crate::syntax::Node;
 
 /// The declarations that a conditional directive may have a second version of.
@@ -52,7 +53,7 @@ pub(super) fn documentation(node: Node<'_>) -> Option<String> {
     let head = node
         .tokens()
         .take_while(|it| it.role().is_empty() || it.role() == "keyword");
-    let head = head.flat_map(|it| std::iter::once(it).chain(it.descendants()));
+    let head = head.flat_map(|it| it.subtree());
     let name = node.field("name").into_iter().flat_map(Node::descendants);
     let comments = head.chain(name).filter(|it| it.is_comment());
     let lines = comments.filter_map(|it| it.text().strip_prefix("///"));
@@ -120,10 +121,7 @@ impl Walker {
         symbol: SymbolIndex,
         walk: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let outer = std::mem::replace(&mut self.b.symbol, symbol);
-        let walked = self.in_block(walk);
-        self.b.symbol = outer;
-        walked
+        self.inside(symbol, |this| this.in_block(walk))
     }
 
     pub(super) fn attributes_in(&mut self, list: Node<'_>, kind: SiteKind) {

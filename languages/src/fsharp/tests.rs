@@ -9,11 +9,7 @@ fn facts(path: &str, text: &str) -> FileFacts {
 /// The text with brackets around each node that has children.
 fn shape(text: &str) -> String {
     fn write(node: Node<'_>) -> String {
-        let parts: Vec<_> = node
-            .tokens()
-            .filter(|it| !it.is_comment())
-            .map(write)
-            .collect();
+        let parts: Vec<_> = node.code_tokens().map(write).collect();
         match parts.is_empty() {
             true => node.text().to_owned(),
             false => format!("‹{}›", parts.join(" ")),

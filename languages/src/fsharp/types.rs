@@ -4,6 +4,7 @@ use rkg_graph::{DeclId, DeclKind, Expr, ExprId, Name, Parameter, Space};
 
 use super::Walker;
 use super::names::{self, last_name, plain};
+use crate::dotnet::with_arity;
 use crate::syntax::Node;
 
 /// The types of the prelude that the language has syntax for.
@@ -58,8 +59,8 @@ impl Walker {
                     .children()
                     .filter_map(|it| Some((it.field("name")?, it)));
                 let fields = fields.map(|(name, it)| (plain(name), self.field_type(it)));
-                let fields = fields.collect();
-                self.anonymous_record(fields, None)
+                let fields: Vec<_> = fields.collect();
+                self.b.object(fields, Space::VALUE, None)
             }
             _ => match self.named_type(node) {
                 Some((named, name)) => {
@@ -100,7 +101,7 @@ impl Walker {
             _ => (node, Vec::new()),
         };
         let name = last_name(path)?;
-        let key = names::of_type(plain(name), arguments.len());
+        let key = with_arity(plain(name), arguments.len());
         let generic = self.qualified(path, key, Space::TYPE);
         Some((self.b.apply(generic, &arguments), name))
     }
@@ -110,7 +111,7 @@ impl Walker {
         let unnamed = |value: &ExprId| Parameter::required(Name::default(), *value);
         let decl = self.b.decl(Name::default(), DeclKind::Function);
         self.set_curried(decl, parameters.iter().map(unnamed).collect(), result);
-        self.b.expr(Expr::Decl(decl))
+        self.b.named(decl)
     }
 
     pub(super) fn set_curried(&mut self, decl: DeclId, parameters: Vec<Parameter>, result: ExprId) {
@@ -180,21 +181,14 @@ impl Walker {
     pub(super) fn part_of(&mut self, tuple: ExprId, index: usize) -> ExprId {
         match tuple {
             ExprId::UNKNOWN => tuple,
-            _ => self.b.expr(Expr::Element {
-                of: tuple,
-                index: index as u32,
-                otherwise: ExprId::UNKNOWN,
-            }),
+            _ => self.b.element(tuple, index as u32, ExprId::UNKNOWN),
         }
     }
 
     pub(super) fn parameter_of(&mut self, function: ExprId, index: usize) -> ExprId {
         match function {
             ExprId::UNKNOWN => function,
-            _ => self.b.expr(Expr::Parameter {
-                of: function,
-                index: index as u32,
-            }),
+            _ => self.b.parameter_of(function, index as u32),
         }
     }
 

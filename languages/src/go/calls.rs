@@ -1,6 +1,6 @@
 //! Calls, and conversions, which are spelt like them.
 
-use rkg_graph::{Argument, DeclKind, Expr, ExprId, Name, Passing, SiteKind};
+use rkg_graph::{Argument, DeclKind, Expr, ExprId, Passing};
 
 use super::expressions::{Use, last_name};
 use super::{NAMES, Walker};
@@ -34,14 +34,10 @@ impl Walker {
             self.b
                 .pass(spread.unwrap_or(*node), ExprId::UNKNOWN, call, index);
         }
-        match name {
-            Some(name) => self.b.site(SiteKind::Call, call, name),
-            // A function literal that is called on the spot is only a block of its caller.
-            None if function.kind() == "func_literal" => {}
-            None => {
-                let at = node.field("arguments").or(node.child("(")).unwrap_or(node);
-                self.b.named_site(SiteKind::Call, call, at, Name::default());
-            }
+        // A function literal that is called on the spot is only a block of its caller.
+        if function.kind() != "func_literal" || name.is_some() {
+            let list = node.field("arguments").or(node.child("(")).unwrap_or(node);
+            self.b.call_site(call, name, list);
         }
 
         match (function.kind(), function.first_child(), first) {
@@ -125,19 +121,11 @@ impl Walker {
 
     /// One of a call's results. Those of a library's function are all alike.
     pub(super) fn result_at(&mut self, results: ExprId, index: usize) -> ExprId {
-        self.b.expr(Expr::Element {
-            of: results,
-            index: index as u32,
-            otherwise: results,
-        })
+        self.b.element(results, index as u32, results)
     }
 }
 
-fn without_parentheses(mut node: Node<'_>) -> Node<'_> {
-    while node.kind().starts_with("parenthesized_")
-        && let Some(inner) = node.first_child()
-    {
-        node = inner;
-    }
-    node
+fn without_parentheses(node: Node<'_>) -> Node<'_> {
+    let is_bracketed = |it: Node<'_>| it.kind().starts_with("parenthesized_");
+    node.innermost(|it| it.first_child().filter(|_| is_bracketed(it)))
 }

@@ -6,7 +6,8 @@ use rkg_graph::{
 };
 
 use super::{NAMES, Walker};
-use crate::builder::{NewSymbol, arity, clean_doc};
+use crate::builder::{NewSymbol, Walk, arity};
+use crate::comments::clean_doc;
 use crate::syntax::Node;
 
 impl Walker {
@@ -22,7 +23,7 @@ impl Walker {
         if name.text() != "init" {
             self.bind(ScopeId::FILE, decl);
         }
-        self.in_symbol(symbol, |this| {
+        self.inside(symbol, |this| {
             if part.is_some() {
                 this.b.join_tests(decl, name);
             }
@@ -42,7 +43,7 @@ impl Walker {
         let kind = self.part_in_tests(node).unwrap_or(SymbolKind::Method);
         let new = NewSymbol::new(kind, name, node);
         let parent = self.types.get(&type_name.name()).copied();
-        let symbol = self.in_symbol(parent.unwrap_or(self.b.symbol), |this| {
+        let symbol = self.inside(parent.unwrap_or(self.b.symbol), |this| {
             this.symbol(decl, new)
         });
         if parent.is_none() {
@@ -70,8 +71,7 @@ impl Walker {
     /// The extension for a receiver's type. This declares the type parameters that it names.
     fn extension(&mut self, written: Node<'_>, type_name: Node<'_>) -> DeclId {
         let named = self.b.read_name(type_name, NAMES);
-        let list = written.field("type_arguments");
-        let names = list.into_iter().flat_map(Node::children);
+        let names = written.children_in("type_arguments");
         if let Some(&extension) = self.extensions.get(&written.name()) {
             let parameters = self.b.facts[extension].type_parameters.clone();
             for (name, parameter) in names.zip(parameters) {
@@ -179,7 +179,7 @@ impl Walker {
             let is_unset = spec.field("value").is_none();
             let first = decls.iter().flatten().next();
             let symbol = first.and_then(|decl| self.b.facts[*decl].symbol);
-            self.in_symbol(symbol.unwrap_or(self.b.symbol), |this| {
+            self.inside(symbol.unwrap_or(self.b.symbol), |this| {
                 let declared = spec.field("type").map(|ty| this.ty(ty));
                 if let Some(list) = spec.field("value") {
                     values = this.values(list, names.len());
@@ -254,13 +254,11 @@ fn is_exported(name: &str) -> bool {
     name.starts_with(char::is_uppercase)
 }
 
-pub(super) fn without_pointer(mut node: Node<'_>) -> Node<'_> {
-    while matches!(node.kind(), "pointer_type" | "parenthesized_type")
-        && let Some(inner) = node.first_child()
-    {
-        node = inner;
-    }
-    node
+pub(super) fn without_pointer(node: Node<'_>) -> Node<'_> {
+    node.innermost(|it| match it.kind() {
+        "pointer_type" | "parenthesized_type" => it.first_child(),
+        _ => None,
+    })
 }
 
 /// The whole declaration where `spec` directly follows its keyword, and is not one of a group.

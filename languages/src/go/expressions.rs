@@ -39,7 +39,7 @@ impl Walker {
             "func_literal" => {
                 let decl = self.b.decl(Name::default(), DeclKind::Function);
                 self.function(node, decl);
-                self.b.expr(Expr::Decl(decl))
+                self.b.named(decl)
             }
             "type_assertion_expression" => {
                 self.optional(node.field("operand"));

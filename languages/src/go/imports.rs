@@ -23,9 +23,7 @@ pub(super) struct Imports {
 
 impl Walker {
     pub(super) fn package(&mut self, root: Node<'_>) {
-        let around = self.b.new_scope(None);
-        self.b.facts[ScopeId::FILE].parent = Some(around);
-        self.b.scope = around;
+        self.b.scope = self.b.surround_file();
 
         let clause = root.child("package_clause");
         let name = clause.and_then(Node::first_child).map_or("", Node::text);

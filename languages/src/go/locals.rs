@@ -7,7 +7,7 @@
 use rkg_graph::{DeclKind, Expr, ExprId, SymbolKind};
 
 use super::{NAMES, Walker};
-use crate::builder::NewSymbol;
+use crate::builder::{NewSymbol, Walk};
 use crate::syntax::Node;
 
 pub(super) struct Variable {
@@ -104,8 +104,8 @@ impl Walker {
             ..NewSymbol::new(SymbolKind::Function, name, whole)
         };
         let symbol = self.symbol(decl, new);
-        self.in_symbol(symbol, |this| this.function(literal, decl));
-        self.b.expr(Expr::Decl(decl))
+        self.inside(symbol, |this| this.function(literal, decl));
+        self.b.named(decl)
     }
 }
 

@@ -19,7 +19,7 @@ mod types;
 use rkg_graph::{DeclId, ExprId, FileFacts, FileRole, Language, Name, Space, SymbolIndex};
 use rustc_hash::FxHashMap;
 
-use crate::builder::{self, Block, Builder};
+use crate::builder::{self, Block, Builder, Walk};
 use crate::syntax::{Grammar, LazyGrammar, Tree};
 use crate::{Adapter, FileType};
 
@@ -116,20 +116,17 @@ struct Walker {
     variables: FxHashMap<ExprId, locals::Variable>,
 }
 
-impl Walker {
+impl Walk for Walker {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
+    }
+
     fn in_block<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
         let block = self.b.open_block();
         let outer = self.block.replace(block);
         let walked = walk(self);
         self.block = outer;
         self.b.close_block(block);
-        walked
-    }
-
-    fn in_symbol<T>(&mut self, symbol: SymbolIndex, walk: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.b.symbol, symbol);
-        let walked = walk(self);
-        self.b.symbol = outer;
         walked
     }
 }

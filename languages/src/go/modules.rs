@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use rkg_graph::{Expr, Key, Language, Manifest, Name, ScopeId};
+use rkg_graph::{Expr, Key, Name, ScopeId};
 use rkg_resolve::{FileRef, Located, Module, Reader, Rules, ScopeRef, Semantics, SourceFile};
 
 use super::constraints::{Constrained, can_meet};
 use super::is_test;
+use crate::modules::{Project, made_of};
 use crate::{paths, prelude};
 
 pub(super) struct GoRules;
@@ -148,15 +149,7 @@ fn files_seen<'w>(reader: &mut Reader<'w>, from: FileRef<'w>, folder: &str) -> V
 }
 
 fn package<'w>(files: impl IntoIterator<Item = FileRef<'w>>) -> Located<'w> {
-    let parts: Vec<_> = files.into_iter().map(FileRef::top).collect();
-    if parts.is_empty() {
-        return Located::Missing;
-    }
-    Located::Module(Module {
-        language: Language::Go,
-        place: Name::default(),
-        parts,
-    })
+    made_of(files.into_iter().map(FileRef::top))
 }
 
 fn import<'w>(reader: &mut Reader<'w>, from: FileRef<'w>, path: &str) -> Located<'w> {
@@ -235,23 +228,8 @@ fn standard_package<'w>(path: &str) -> Located<'w> {
     package(described(path).or_else(|| described(UNDESCRIBED)))
 }
 
-/// A `go.mod` or a `go.work`.
-#[derive(Clone, Copy)]
-struct Project<'w> {
-    folder: &'w str,
-    manifest: &'w Manifest,
-}
-
-fn project<'w>(reader: &mut Reader<'w>, folder: &str, name: &str) -> Option<Project<'w>> {
-    let file = reader.file(&paths::join(folder, name))?;
-    Some(Project {
-        folder: paths::folder(file.path.as_str()),
-        manifest: file.facts().manifest.as_ref()?,
-    })
-}
-
 fn nearest<'w>(reader: &mut Reader<'w>, path: &str, name: &str) -> Option<Project<'w>> {
-    paths::ancestors(path).find_map(|folder| project(reader, folder, name))
+    paths::ancestors(path).find_map(|folder| Project::in_folder(reader, folder, name))
 }
 
 /// The folder of an import path, if the longest module path that it starts with is one of ours.
@@ -265,7 +243,7 @@ fn local_folder<'w>(
     if let Some(workspace) = workspace {
         for (used, _) in workspace.manifest.section("use") {
             let folder = paths::join(workspace.folder, used);
-            members.extend(project(reader, &folder, "go.mod"));
+            members.extend(Project::in_folder(reader, &folder, "go.mod"));
         }
     }
 

@@ -4,6 +4,7 @@ use rkg_graph::{Expr, ExprId, SiteKind};
 
 use super::expressions::{ELEMENT, KEY, last_name};
 use super::{UNCALLED, Walker};
+use crate::builder::Walk;
 use crate::syntax::Node;
 
 impl Walker {
@@ -45,8 +46,7 @@ impl Walker {
         let Some(right) = node.field("right") else {
             return self.statements(node);
         };
-        let left = node.field("left");
-        let targets: Vec<_> = left.into_iter().flat_map(Node::children).collect();
+        let targets: Vec<_> = node.children_in("left").collect();
         // Outside a block, this is a fragment of a function that did not parse.
         if node.child(":=").is_some() && self.block.is_some() {
             self.define(&targets, right, node);
@@ -111,12 +111,9 @@ impl Walker {
             return self.write_each(left);
         }
         // An iterator is a function that passes each item to the function that it is given.
-        let of = self.b.expr(Expr::Parameter {
-            of: ranged,
-            index: 0,
-        });
+        let of = self.b.parameter_of(ranged, 0);
         for ((index, part), name) in (0..).zip([KEY, ELEMENT]).zip(left.children()) {
-            let yielded = self.b.expr(Expr::Parameter { of, index });
+            let yielded = self.b.parameter_of(of, index);
             let contained = self.part(ranged, part);
             let item = self.b.union([yielded, contained]);
             self.declare(name, item);

@@ -7,7 +7,7 @@ use rkg_graph::{
 use super::declarations::{with_keyword, without_pointer};
 use super::expressions::last_name;
 use super::{UNCALLED, Walker};
-use crate::builder::NewSymbol;
+use crate::builder::{NewSymbol, Walk};
 use crate::syntax::Node;
 
 impl Walker {
@@ -42,20 +42,20 @@ impl Walker {
             "function_type" => {
                 let decl = self.b.decl(Name::default(), DeclKind::Function);
                 self.function(node, decl);
-                let function = self.b.expr(Expr::Decl(decl));
+                let function = self.b.named(decl);
                 self.b.type_of(function)
             }
             "struct_type" => {
                 let decl = self.b.decl(Name::default(), DeclKind::Object);
                 self.structure(node, decl);
-                let object = self.b.expr(Expr::Decl(decl));
+                let object = self.b.named(decl);
                 self.b.type_of(object)
             }
             "interface_type" if node.first_child().is_none() => self.b.builtin("any"),
             "interface_type" => {
                 let decl = self.b.decl(Name::default(), DeclKind::Interface);
                 self.interface(node, decl);
-                self.b.expr(Expr::Decl(decl))
+                self.b.named(decl)
             }
             _ => self.expression(node),
         };
@@ -71,8 +71,7 @@ impl Walker {
     }
 
     pub(super) fn type_arguments(&mut self, node: Node<'_>) -> Vec<ExprId> {
-        let list = node.field("type_arguments").into_iter();
-        list.flat_map(Node::children)
+        node.children_in("type_arguments")
             .map(|argument| self.ty(argument))
             .collect()
     }
@@ -96,7 +95,7 @@ impl Walker {
         };
         let symbol = self.symbol(decl, new);
         if self.block.is_some() {
-            let named = self.b.expr(Expr::Decl(decl));
+            let named = self.b.named(decl);
             self.declare(name, named);
         } else {
             self.bind(ScopeId::FILE, decl);
@@ -136,8 +135,7 @@ impl Walker {
             };
             let shared = NewSymbol::new(SymbolKind::Field, group, group);
             for name in names.into_iter().filter(|name| name.text() != "_") {
-                let field = self.b.decl(name.name(), DeclKind::Data);
-                self.b.facts[field].value = value;
+                let field = self.b.data(name.name(), value);
                 self.bind(members, field);
                 if self.b.facts[decl].symbol.is_some() {
                     self.symbol(field, NewSymbol { name, ..shared });
@@ -156,7 +154,7 @@ impl Walker {
                 self.b.facts[method].is_abstract = true;
                 self.bind(members, method);
                 let symbol = self.symbol(method, NewSymbol::new(SymbolKind::Method, name, element));
-                self.in_symbol(symbol, |this| this.function(element, method));
+                self.inside(symbol, |this| this.function(element, method));
                 self.mark_method(method, symbol);
                 continue;
             }
@@ -213,7 +211,7 @@ impl Walker {
 
     pub(super) fn type_parameter(&mut self, name: Node<'_>) -> (DeclId, ExprId) {
         let decl = self.b.decl(name.name(), DeclKind::TypeParameter);
-        let named = self.b.expr(Expr::Decl(decl));
+        let named = self.b.named(decl);
         self.declare(name, named);
         (decl, self.b.instance(named))
     }

@@ -2,8 +2,9 @@
 
 use rkg_graph::{DeclId, DeclKind, Exposure, Expr, Name, Parameter, Space};
 
+use super::Walker;
 use super::jvm::capitalised;
-use super::{CONSTRUCTOR, Walker};
+use crate::spelling::CONSTRUCTOR;
 
 pub(crate) fn getter_name(property: &str) -> Name {
     match after_prefix(property, "is") {

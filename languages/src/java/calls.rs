@@ -4,6 +4,7 @@ use rkg_graph::{Argument, Expr, ExprId, Name, Parameter, SiteKind, Space};
 
 use super::Walker;
 use super::jvm::VOID;
+use crate::builder::Walk;
 use crate::syntax::Node;
 
 impl Walker {
@@ -130,9 +131,8 @@ impl Walker {
             let (name, ty) = match is_typed.then(|| self.parameter(node)).flatten() {
                 Some(declared) => (declared.outside.name, declared.inside),
                 None => {
-                    let of = expected;
                     let name = node.field("name").unwrap_or(node).name();
-                    (name, self.b.expr(Expr::Parameter { of, index }))
+                    (name, self.b.parameter_of(expected, index))
                 }
             };
             self.b.declare(name, ty);

@@ -4,10 +4,10 @@ use rkg_graph::{
     DeclId, DeclKind, Exposure, Expr, ExprId, Name, SiteKind, Space, SymbolKind, Visibility,
 };
 
-use super::jvm::doc_comment;
 use super::{Class, Walker};
-use crate::builder::NewSymbol;
 use crate::builder::declared::Variable;
+use crate::builder::{NewSymbol, Walk};
+use crate::comments::{block_above, block_doc};
 use crate::syntax::Node;
 
 impl Walker {
@@ -58,8 +58,7 @@ impl Walker {
     fn bases(&mut self, decl: DeclId, node: Node<'_>) -> ExprId {
         let superclass = match node.kind() {
             "enum_declaration" => {
-                let named = self.b.expr(Expr::Decl(decl));
-                let instance = self.b.instance(named);
+                let instance = self.b.instance_of(decl);
                 Some(self.b.builtin_instance("Enum", &[instance]))
             }
             "record_declaration" => Some(self.b.builtin_instance("Record", &[])),
@@ -83,9 +82,7 @@ impl Walker {
         let Some(named) = self.named_type(node) else {
             return ExprId::UNKNOWN;
         };
-        self.b
-            .site(SiteKind::Base { of }, named.applied, named.name);
-        self.b.instance(named.applied)
+        self.b.supertype(of, named.applied, named.name)
     }
 
     /// An instance of the class without a name that extends or implements `base`.
@@ -161,7 +158,7 @@ impl Walker {
         walk: impl FnOnce(&mut Self),
     ) {
         let symbol = self.b.symbol(decl, new);
-        self.b.facts[symbol].doc = doc_comment(new.node);
+        self.b.facts[symbol].doc = block_above(new.node).and_then(block_doc);
         if has_modifier(new.node, "private") {
             self.b.facts[symbol].visibility = Visibility::File;
         }
@@ -172,12 +169,12 @@ impl Walker {
             self.b.qualify(symbol, qualifier);
         }
 
-        let outer = std::mem::replace(&mut self.b.symbol, symbol);
-        for annotation in modifiers(new.node).into_iter().flat_map(Node::children) {
-            self.annotation(annotation, SiteKind::Decorator);
-        }
-        self.in_block(walk);
-        self.b.symbol = outer;
+        self.inside(symbol, |this| {
+            for annotation in modifiers(new.node).into_iter().flat_map(Node::children) {
+                this.annotation(annotation, SiteKind::Decorator);
+            }
+            this.in_block(walk);
+        });
     }
 
     /// The annotations of something that is no symbol, which are plain uses of their types.
@@ -199,7 +196,7 @@ impl Walker {
         };
         self.b
             .named_site(kind, named.applied, named.name, written.name());
-        for argument in node.field("arguments").into_iter().flat_map(Node::children) {
+        for argument in node.children_in("arguments") {
             if let Some(key) = argument.field("key") {
                 let element = self.b.member(named.applied, key.name(), Space::FUNCTION);
                 self.b.read(element, key);

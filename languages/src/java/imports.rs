@@ -49,7 +49,7 @@ fn written_name(declaration: Node<'_>) -> Option<Node<'_>> {
 
 /// The names in `a.b.c`, in order.
 pub(super) fn segments(node: Node<'_>) -> Vec<Node<'_>> {
-    let parts = std::iter::once(node).chain(node.descendants());
+    let parts = node.subtree();
     parts
         .filter(|part| matches!(part.kind(), "identifier" | "type_identifier"))
         .collect()

@@ -6,12 +6,9 @@
 use rkg_graph::{Exposure, ExprId, FileRole, Name, ScopeId, SiteKind, Space};
 
 use super::packages::ON_DEMAND;
-use crate::builder::{Builder, clean_doc};
+use crate::builder::Builder;
 use crate::spelling::{dotted, is_capitalised};
 use crate::syntax::Node;
-
-/// The name that constructors are bound under, which no method can have.
-pub(crate) const CONSTRUCTOR: &str = "<init>";
 
 /// The prelude writes a `$` before the types that Java has keywords or brackets for.
 pub(crate) const ARRAY: &str = "$Array";
@@ -22,8 +19,7 @@ pub(crate) const MAX_PACKAGE_NAMES: usize = 16;
 
 /// Puts the file in the package of these names, and returns the package.
 pub(crate) fn open_package(b: &mut Builder, names: &[Name]) -> ExprId {
-    let on_demand = b.new_scope(None);
-    b.facts[ScopeId::FILE].parent = Some(on_demand);
+    b.surround_file();
     let package = b.module(&dotted(names));
     b.glob(package, Exposure::LOCAL);
     package
@@ -38,9 +34,7 @@ pub(crate) fn import_all(b: &mut Builder, names: &[Name], last: Node<'_>, is_typ
     };
     b.named_site(SiteKind::Import, value, last, Name::from(&written));
     if let Some(on_demand) = b.facts[ScopeId::FILE].parent {
-        let scope = std::mem::replace(&mut b.scope, on_demand);
-        b.glob(value, Exposure::LOCAL);
-        b.scope = scope;
+        b.glob_in(on_demand, value, Exposure::LOCAL);
     }
 }
 
@@ -87,18 +81,6 @@ pub(crate) fn erased(written: impl Iterator<Item = char>) -> String {
         previous = letter;
     }
     erased
-}
-
-/// The `/** */` comment before a declaration.
-pub(crate) fn doc_comment(node: Node<'_>) -> Option<String> {
-    let mut comments = node.preceding().take_while(|one| one.is_comment());
-    doc_text(comments.find(|comment| comment.text().starts_with("/**"))?)
-}
-
-pub(crate) fn doc_text(comment: Node<'_>) -> Option<String> {
-    let text = comment.text().strip_prefix("/**")?.strip_suffix("*/")?;
-    let lines = text.lines();
-    clean_doc(lines.map(|line| line.trim_start().strip_prefix('*').unwrap_or(line)))
 }
 
 /// Tests are known by the endings that Maven runs.

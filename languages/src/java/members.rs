@@ -1,15 +1,14 @@
 //! Fields, methods, constructors, enum constants and record components.
 
-use rkg_graph::{
-    DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolKind, Variadic,
-};
+use rkg_graph::{DeclId, DeclKind, Exposure, ExprId, Name, Parameter, Space, SymbolKind, Variadic};
 
+use super::Walker;
 use super::classes::has_modifier;
 use super::jvm::{ARRAY, erased};
 use super::types::is_type;
-use super::{CONSTRUCTOR, Walker};
 use crate::builder::declared::{Exits, Variable};
 use crate::builder::{NewSymbol, arity};
+use crate::spelling::CONSTRUCTOR;
 use crate::syntax::Node;
 
 impl Walker {
@@ -39,7 +38,7 @@ impl Walker {
                     *ty.get_or_insert_with(|| written.map_or(ExprId::UNKNOWN, |it| this.ty(it)));
                 let ty = this.with_dimensions(ty, declarator);
                 this.b.facts[decl].value = ty;
-                let place = this.b.expr(Expr::Decl(decl));
+                let place = this.b.named(decl);
                 this.assigned(declarator.field("value"), ty, place);
             });
         }
@@ -57,7 +56,7 @@ impl Walker {
             return;
         };
         let class_name = self.b.facts[class.decl].name;
-        let enumeration = self.b.expr(Expr::Decl(class.decl));
+        let enumeration = self.b.named(class.decl);
         let instance = self.b.instance(enumeration);
         let decl = self.field(name);
         self.b.facts[decl].value = instance;
@@ -123,11 +122,7 @@ impl Walker {
             if !is_constructor && !is_static && !has_modifier(node, "private") {
                 this.offer_as_property(decl);
             }
-            for parameter in &parameters {
-                this.b.declare(parameter.outside.name, parameter.inside);
-            }
-            this.b
-                .mark_parameters(parameters.iter().map(|one| &one.outside));
+            this.b.declare_parameters(&parameters);
             if let Some(body) = node.field("body") {
                 this.body(body, result);
             }
@@ -139,7 +134,7 @@ impl Walker {
     fn function(&mut self, name: Name, is_constructor: bool) -> DeclId {
         let (scope, decl) = (self.b.scope, self.b.decl(name, DeclKind::Function));
         self.b.facts[decl].owner = self.b.facts[scope].owner;
-        let value = self.b.expr(Expr::Decl(decl));
+        let value = self.b.named(decl);
         let bound = if is_constructor {
             CONSTRUCTOR.into()
         } else {

@@ -20,9 +20,8 @@ mod types;
 
 use rkg_graph::{DeclId, ExprId, FileFacts, Language, Name};
 
-use self::jvm::CONSTRUCTOR;
 use crate::builder::declared::Exits;
-use crate::builder::{self, Builder};
+use crate::builder::{self, Builder, Walk};
 use crate::syntax::{Grammar, LazyGrammar, Tree};
 use crate::{Adapter, FileType};
 
@@ -81,13 +80,8 @@ struct Class {
     qualifier: Option<Name>,
 }
 
-impl Walker {
-    /// Walks code whose variables and local classes end with it.
-    fn in_block<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
-        let (scope, block) = (self.b.scope, self.b.open_block());
-        let walked = walk(self);
-        self.b.close_block(block);
-        self.b.scope = scope;
-        walked
+impl Walk for Walker {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
     }
 }

@@ -11,13 +11,14 @@ use rkg_resolve::{
 };
 
 use super::jvm::{ARRAY, VOID, capitalised};
-use crate::spelling::is_capitalised;
+use crate::modules::{made_of, name_and_asker, namespace};
+use crate::spelling::{CONSTRUCTOR, is_capitalised};
 use crate::{paths, prelude};
 
 pub(crate) struct JavaRules;
 
 pub(crate) const SEMANTICS: Semantics = Semantics {
-    constructors: &[super::CONSTRUCTOR],
+    constructors: &[CONSTRUCTOR],
     root_type: Some("Object"),
     string_type: Some("String"),
     nominal: Some(Nominal {
@@ -62,9 +63,6 @@ pub(crate) const ON_DEMAND: &str = ".*";
 /// is made from the file's own.
 pub(crate) const FACADE: &str = "<facade>";
 
-/// Separates the package from the file that asks for it in [`Module::place`].
-const ASKED_FROM: char = '\0';
-
 impl Rules for JavaRules {
     fn semantics(&self) -> &'static Semantics {
         &SEMANTICS
@@ -99,7 +97,7 @@ impl Rules for JavaRules {
         if from.file.is_prelude() || on_demand.is_some() && !is_ours(reader, name) {
             return Located::External;
         }
-        package(name, &from.file.path)
+        namespace(Language::Java, name, &from.file.path)
     }
 
     fn parts_binding<'w>(
@@ -108,7 +106,7 @@ impl Rules for JavaRules {
         module: &Module<'w>,
         name: Name,
     ) -> Vec<ScopeRef<'w>> {
-        let Some((package, asker)) = module.place.split_once(ASKED_FROM) else {
+        let Some((package, asker)) = name_and_asker(module) else {
             return Vec::new();
         };
         let paths = reader.provider_paths(name_key(package, &name));
@@ -122,14 +120,14 @@ impl Rules for JavaRules {
         module: &Module<'w>,
         name: Name,
     ) -> Located<'w> {
-        let Some((outer, asker)) = module.place.split_once(ASKED_FROM) else {
+        let Some((outer, asker)) = name_and_asker(module) else {
             return Located::Missing;
         };
         let inner = format!("{outer}.{name}");
         if let Some(facade) = facade(reader, outer, name) {
             facade
         } else if is_ours(reader, &inner) {
-            package(&inner, asker)
+            namespace(Language::Java, &inner, asker)
         } else if is_ours(reader, outer) {
             Located::Missing
         } else {
@@ -152,11 +150,7 @@ impl Rules for JavaRules {
 /// The class in which Java finds what is at the top of one or more Kotlin files.
 fn facade<'w>(reader: &mut Reader<'w>, package: &str, name: Name) -> Option<Located<'w>> {
     let files = reader.providers(facade_key(package, &name));
-    let module = Module {
-        parts: files.iter().map(|file| file.top()).collect(),
-        ..Module::of(files.first()?.top())
-    };
-    Some(Located::Module(module))
+    (!files.is_empty()).then(|| made_of(files.into_iter().map(FileRef::top)))
 }
 
 fn facade_name(file: &SourceFile) -> Option<Name> {
@@ -168,14 +162,6 @@ fn facade_name(file: &SourceFile) -> Option<Name> {
             Some(Name::from(&(capitalised(&stem) + "Kt")))
         }
     }
-}
-
-fn package<'w>(name: &str, asker: &str) -> Located<'w> {
-    Located::Module(Module {
-        language: Language::Java,
-        place: Name::from(&format!("{name}{ASKED_FROM}{asker}")),
-        parts: Vec::new(),
-    })
 }
 
 /// A file's own package is the one glob of its top scope.

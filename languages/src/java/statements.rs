@@ -1,10 +1,10 @@
 //! Statements, and the variables that they and their patterns declare.
 
-use rkg_graph::{Expr, ExprId, SiteKind, Space};
+use rkg_graph::{ExprId, SiteKind, Space};
 
 use super::Walker;
 use super::types::is_type;
-use crate::builder::Origin;
+use crate::builder::Walk;
 use crate::builder::declared::Exits;
 use crate::syntax::Node;
 
@@ -77,8 +77,8 @@ impl Walker {
         if let Some(name) = name {
             let ty = declared.unwrap_or_else(|| self.b.like(value));
             self.b.declare(name.name(), ty);
-            if declared.is_some() && !matches!(self.b.facts[value], Expr::Instance(_)) {
-                self.b.set_origin(name.name(), Origin::Value(value));
+            if declared.is_some() {
+                self.b.note_initial_value(name.name(), value);
             }
         }
     }
@@ -110,7 +110,7 @@ impl Walker {
         let subject = self.optional(node.field("condition"));
         let outer = std::mem::replace(&mut self.yields, Exits::expecting(expected));
         self.in_block(|this| {
-            for arm in node.field("body").into_iter().flat_map(Node::children) {
+            for arm in node.children_in("body") {
                 match arm.kind() {
                     "switch_rule" => this.in_block(|this| this.arm(arm, subject)),
                     _ => this.arm(arm, subject),
@@ -160,8 +160,7 @@ impl Walker {
         let body = node.child("record_pattern_body");
         let constructor = self.b.type_of(record);
         for (index, part) in (0..).zip(body.into_iter().flat_map(Node::children)) {
-            let of = constructor;
-            let component = self.b.expr(Expr::Parameter { of, index });
+            let component = self.b.parameter_of(constructor, index);
             self.pattern(part, component);
         }
     }

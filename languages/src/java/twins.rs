@@ -8,6 +8,8 @@ use std::cmp::Reverse;
 use rkg_graph::{DeclKind, Expr, ExprId, FileFacts, Name, ScopeId};
 use rkg_resolve::{FileRef, Reader};
 
+use crate::paths::shared_start;
+
 /// More files than this with one function's name are programs of their own, each with its `main`.
 const MAX_FILES: usize = 64;
 
@@ -45,11 +47,6 @@ pub(super) fn nearest<'w>(
         }
     }
     files
-}
-
-fn shared_start(one: &str, other: &str) -> usize {
-    let pairs = one.bytes().zip(other.bytes());
-    pairs.take_while(|(one, other)| one == other).count()
 }
 
 /// The path of a Gradle or Maven project, and the name of the source set that holds the file: as in

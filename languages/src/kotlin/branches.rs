@@ -3,7 +3,7 @@
 use rkg_graph::{Expr, ExprId};
 
 use super::{THIS, Walker, after, name_of};
-use crate::builder::{Place, Test};
+use crate::builder::{Place, Test, Walk};
 use crate::syntax::Node;
 
 /// The value of a `when`'s subject, and the place that its tests narrow.
@@ -27,24 +27,8 @@ impl Walker {
 
     pub(super) fn conditional(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
         let test = self.condition(node.field("condition"));
-        let fork = self.b.fork();
-        let (mut values, mut paths) = (Vec::new(), Vec::new());
-        for (shown, role) in [
-            (test.when_true, "consequence"),
-            (test.when_false, "alternative"),
-        ] {
-            self.b.assume(&shown);
-            values.push(self.branch(node.field(role), expected));
-            paths.push(self.b.end_path(fork));
-        }
-        self.b.join(fork, paths);
-        self.either(values)
-    }
-
-    /// One of several values, which names none of them.
-    pub(super) fn either(&mut self, values: Vec<ExprId>) -> ExprId {
-        let any = self.b.union(values);
-        self.b.like(any)
+        let values = self.both_sides(test, |this, side| this.branch(node.field(side), expected));
+        self.b.either(values)
     }
 
     pub(super) fn when(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
@@ -75,7 +59,7 @@ impl Walker {
                 paths.push(this.b.end_path(fork));
             }
             this.b.join(fork, paths);
-            this.either(values)
+            this.b.either(values)
         })
     }
 
@@ -209,7 +193,7 @@ impl Walker {
         if let Some(last) = node.child("finally_block") {
             self.block(last);
         }
-        self.either(values)
+        self.b.either(values)
     }
 
     pub(super) fn jump(&mut self, node: Node<'_>) -> ExprId {

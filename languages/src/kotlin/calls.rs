@@ -4,7 +4,7 @@ use rkg_graph::{Argument, Exposure, Expr, ExprId, Name, Passing, SiteKind, Space
 
 use super::expressions::{is_reference, last_name};
 use super::{Walker, name_of};
-use crate::builder::Place;
+use crate::builder::{Place, Walk};
 use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
@@ -229,20 +229,21 @@ impl Walker {
 
 /// The arguments in brackets and the lambda after them, which are children of `holder`.
 fn arguments(holder: Node<'_>) -> Vec<Written<'_>> {
-    let list = holder.child("value_arguments").into_iter();
-    let bracketed = list.flat_map(Node::children).filter_map(|argument| {
-        let node = match argument.kind() {
-            "value_argument" => argument.children().last()?,
-            _ => argument,
-        };
-        let is_spread = argument.child("*").is_some() || node.kind() == "spread_expression";
-        let passing = match label_of(argument) {
-            Some(label) => Passing::Labelled(name_of(label)),
-            None if is_spread => Passing::Spread,
-            None => Passing::Positional,
-        };
-        Some(Written::new(node, passing))
-    });
+    let bracketed = holder
+        .children_under("value_arguments")
+        .filter_map(|argument| {
+            let node = match argument.kind() {
+                "value_argument" => argument.children().last()?,
+                _ => argument,
+            };
+            let is_spread = argument.child("*").is_some() || node.kind() == "spread_expression";
+            let passing = match label_of(argument) {
+                Some(label) => Passing::Labelled(name_of(label)),
+                None if is_spread => Passing::Spread,
+                None => Passing::Positional,
+            };
+            Some(Written::new(node, passing))
+        });
     let trailing = holder.child("annotated_lambda").and_then(|outer| {
         let label = outer.child("label").map(Node::text);
         Some(Written {

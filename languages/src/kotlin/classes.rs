@@ -11,9 +11,9 @@ use rkg_resolve::markers::COMPANION;
 use super::declarations::has_modifier;
 use super::functions::written_types;
 use super::{Class, Home, Walker, after, name_of};
-use crate::builder::NewSymbol;
 use crate::builder::declared::Variable;
-use crate::java::jvm::CONSTRUCTOR;
+use crate::builder::{NewSymbol, Walk};
+use crate::spelling::CONSTRUCTOR;
 use crate::syntax::{Node, Tree};
 
 /// As many as the virtual machine allows. Each initializer declares them anew.
@@ -98,14 +98,6 @@ impl Walker {
         self.b.instance_of(decl)
     }
 
-    /// What names the class of an instance.
-    pub(super) fn class_of(&mut self, instance: ExprId) -> ExprId {
-        match self.b.facts[instance] {
-            Expr::Instance(named) => named,
-            _ => self.b.type_of(instance),
-        }
-    }
-
     /// Records a class's supertypes, and moves into the scope of its members.
     fn open_class(&mut self, decl: DeclId, node: Node<'_>) -> Class {
         let mut bases = Vec::new();
@@ -140,7 +132,7 @@ impl Walker {
         self.b.facts[decl].bases = bases.into();
 
         if let Some(superclass) = superclass {
-            let named = self.class_of(superclass);
+            let named = self.b.class_of(superclass);
             let companion = self.companion_of(named);
             self.b.enter_scope();
             self.b.glob(companion, Exposure::LOCAL);
@@ -157,15 +149,14 @@ impl Walker {
 
     /// The object that the name of a class stands for as a value. Any other value is itself.
     pub(super) fn companion_of(&mut self, value: ExprId) -> ExprId {
-        let member = COMPANION.into();
-        self.b.expr(Expr::Unwrap { value, member })
+        self.b.unwrapped(value, COMPANION)
     }
 
     fn make_object(&mut self, class: Class) {
         let instance = self.b.decl(COMPANION.into(), DeclKind::Data);
         self.b.facts[instance].value = self.b.instance_of(class.decl);
         self.b.facts[instance].is_static = true;
-        let value = self.b.expr(Expr::Decl(instance));
+        let value = self.b.named(instance);
         for scope in [class.members].into_iter().chain(class.host) {
             self.b.bind(
                 scope,
@@ -179,9 +170,11 @@ impl Walker {
 
         // What is nested in an object, or beside a companion, has it as a receiver.
         let receiver = self.b.instance_of(class.decl);
-        let scope = std::mem::replace(&mut self.b.scope, class.host.unwrap_or(class.members));
-        self.b.glob(receiver, Exposure::LOCAL);
-        self.b.scope = scope;
+        self.b.glob_in(
+            class.host.unwrap_or(class.members),
+            receiver,
+            Exposure::LOCAL,
+        );
     }
 
     fn class_body(&mut self, class: Class, node: Node<'_>, body: Option<Node<'_>>) {
@@ -269,7 +262,7 @@ impl Walker {
             let name = ty.children_of("type_identifier").last();
             match (name, self.b.facts[class.decl].bases.first()) {
                 (Some(name), Some(&base)) if written.kind() == "constructor_invocation" => {
-                    let superclass = self.class_of(base);
+                    let superclass = self.b.class_of(base);
                     self.construct(superclass, written, name, name_of(name));
                 }
                 _ => {
@@ -306,8 +299,7 @@ impl Walker {
             return;
         };
         let instance = self.b.instance_of(class.decl);
-        let decl = self.b.decl(name_of(name), DeclKind::Data);
-        self.b.facts[decl].value = instance;
+        let decl = self.b.data(name_of(name), instance);
         self.b
             .bind_decl(class.members, decl, Space::DATA, Exposure::PUBLIC);
         let new = NewSymbol {
@@ -317,7 +309,7 @@ impl Walker {
         self.in_symbol(decl, new, home, |this| {
             this.b.scope = class.members;
             if node.child("value_arguments").is_some() {
-                let enumeration = this.b.expr(Expr::Decl(class.decl));
+                let enumeration = this.b.named(class.decl);
                 this.construct(enumeration, node, name, this.b.facts[class.decl].name);
             }
             if new.body.is_some() {

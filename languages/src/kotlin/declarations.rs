@@ -1,13 +1,13 @@
 //! What all declarations have: a home, a symbol, modifiers, annotations and docs.
 
 use rkg_graph::{
-    DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, ScopeId, SiteKind, Space,
-    SymbolKind, Visibility,
+    DeclId, DeclKind, Exposure, ExprId, Name, Parameter, ScopeId, SiteKind, Space, SymbolKind,
+    Visibility,
 };
 
 use super::{Home, SCRIPT, THIS, Walker, name_of};
-use crate::builder::NewSymbol;
-use crate::java::jvm::doc_comment;
+use crate::builder::{NewSymbol, Walk};
+use crate::comments::{block_above, block_doc};
 use crate::spelling::is_capitalised;
 use crate::syntax::Node;
 
@@ -73,7 +73,7 @@ impl Walker {
         if let Home::Class(class) = home
             && let Some(host) = class.host.filter(|_| is_capitalised(&name))
         {
-            let value = self.b.expr(Expr::Decl(decl));
+            let value = self.b.named(decl);
             self.b.bind(host, name, space, value, Exposure::OUTWARD);
         }
     }
@@ -99,10 +99,10 @@ impl Walker {
         {
             self.b.qualify(symbol, qualifier);
         }
-        let outer = std::mem::replace(&mut self.b.symbol, symbol);
-        self.annotations(new.node, SiteKind::Decorator);
-        self.in_body(walk);
-        self.b.symbol = outer;
+        self.inside(symbol, |this| {
+            this.annotations(new.node, SiteKind::Decorator);
+            this.in_body(walk);
+        });
     }
 
     /// Makes `decl`, the current symbol, an extension of the type in its header, if it has one.
@@ -183,7 +183,7 @@ fn is_accessor(node: &Node<'_>) -> bool {
 }
 
 pub(super) fn has_modifier(node: Node<'_>, keyword: &str) -> bool {
-    let mut modifiers = node.child("modifiers").into_iter().flat_map(Node::children);
+    let mut modifiers = node.children_under("modifiers");
     modifiers.any(|modifier| modifier.text() == keyword)
 }
 
@@ -212,10 +212,10 @@ pub(super) fn annotations_of(node: Node<'_>) -> impl Iterator<Item = (&str, Opti
 }
 
 fn kdoc(node: Node<'_>) -> Option<String> {
-    doc_comment(node).or_else(|| {
+    block_above(node).and_then(block_doc).or_else(|| {
         // A comment may be parsed as the end of whatever comes before it.
         let previous = node.preceding().next()?;
         let mut ends = std::iter::successors(Some(previous), |inner| inner.tokens().last());
-        crate::java::jvm::doc_text(ends.find(|end| end.is_comment())?)
+        block_doc(ends.find(|end| end.is_comment())?.text())
     })
 }

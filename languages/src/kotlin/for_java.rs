@@ -2,7 +2,7 @@
 //!
 //! Each is a [foreign](Space::FOREIGN) binding, which leads to the symbol of what was written.
 
-use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, ScopeId, Space};
+use rkg_graph::{DeclId, DeclKind, Exposure, ExprId, Name, Parameter, ScopeId, Space};
 
 use super::declarations::{annotations_of, has_modifier};
 use super::properties::is_mutable;
@@ -57,7 +57,7 @@ impl Walker {
         if let Home::Class(class) = home
             && let Some(host) = class.host.filter(|_| is_field)
         {
-            let value = self.b.expr(Expr::Decl(decl));
+            let value = self.b.named(decl);
             self.b.bind(host, name, FIELD, value, Exposure::OUTWARD);
         }
         if is_field {
@@ -99,7 +99,7 @@ impl Walker {
         facts[decl].type_parameters = facts[written].type_parameters.clone();
         facts[decl].owner = facts[*home].owner;
         self.b.set_signature(decl, parameters, result);
-        let value = self.b.expr(Expr::Decl(decl));
+        let value = self.b.named(decl);
         for scope in scopes {
             self.b.bind(*scope, name, METHOD, value, Exposure::OUTWARD);
         }

@@ -1,8 +1,7 @@
 //! Functions, constructors and their parameters.
 
 use rkg_graph::{
-    DeclId, DeclKind, Exposure, Expr, ExprId, Parameter, ScopeId, SiteKind, Space, SymbolKind,
-    Variadic,
+    DeclId, DeclKind, Exposure, ExprId, Parameter, ScopeId, SiteKind, Space, SymbolKind, Variadic,
 };
 
 use super::classes::supertypes;
@@ -10,9 +9,10 @@ use super::declarations::{annotations_of, has_modifier, is_hidden};
 use super::types::is_type;
 use super::{Class, Home, Walker, after, name_of};
 use crate::builder::declared::Variable;
-use crate::builder::{NewSymbol, arity};
+use crate::builder::{NewSymbol, Walk, arity};
 use crate::java::junit::{part_by_annotation, part_by_name};
-use crate::java::jvm::{ARRAY, CONSTRUCTOR, erased};
+use crate::java::jvm::{ARRAY, erased};
+use crate::spelling::CONSTRUCTOR;
 use crate::syntax::Node;
 
 impl Walker {
@@ -56,9 +56,7 @@ impl Walker {
                 let symbol = this.b.symbol;
                 this.b.facts[symbol].member_arity = Some(arity(&parameters));
             }
-            let inside = std::mem::replace(&mut this.b.scope, outside);
-            let declared = this.type_after(node, ":");
-            this.b.scope = inside;
+            let declared = this.in_scope(outside, |this| this.type_after(node, ":"));
             let result = this.function_body(body, declared);
             this.b.set_signature(decl, parameters, result);
             this.function_for_java(decl, node, home);
@@ -73,9 +71,7 @@ impl Walker {
             Home::Class(class) => class.host.unwrap_or(class.members),
             _ => ScopeId::FILE,
         };
-        let inside = std::mem::replace(&mut self.b.scope, scope);
-        self.b.join_tests(decl, new.name);
-        self.b.scope = inside;
+        self.in_scope(scope, |this| this.b.join_tests(decl, new.name));
         let sources = annotations_of(new.node).filter(|(name, _)| *name == "MethodSource");
         let parts = sources
             .filter_map(|(_, list)| list)
@@ -130,7 +126,7 @@ impl Walker {
                     "this" => this.b.instance_of(class.decl),
                     _ => this.superclass(class),
                 };
-                let constructed = this.class_of(instance);
+                let constructed = this.b.class_of(instance);
                 this.construct(constructed, call, keyword, keyword.name());
             }
             this.block(node);
@@ -140,7 +136,7 @@ impl Walker {
     pub(super) fn house_constructor(&mut self, decl: DeclId, node: Node<'_>, class: Class) {
         self.b.facts[decl].owner = Some(class.decl);
         if !is_hidden(node) {
-            let value = self.b.expr(Expr::Decl(decl));
+            let value = self.b.named(decl);
             let (name, exposure) = (CONSTRUCTOR.into(), Exposure::OUTWARD);
             self.b
                 .bind(class.members, name, Space::FUNCTION, value, exposure);
@@ -211,9 +207,8 @@ impl Walker {
         is_variadic: bool,
     ) -> Option<Variable<'t>> {
         let name = node.child("simple_identifier")?;
-        let inside = std::mem::replace(&mut self.b.scope, types);
-        let ty = self.type_in(node).unwrap_or(ExprId::UNKNOWN);
-        self.b.scope = inside;
+        let ty = self.in_scope(types, |this| this.type_in(node));
+        let ty = ty.unwrap_or(ExprId::UNKNOWN);
         let mut variable = Variable {
             outside: Parameter::required(name_of(name), ty),
             inside: ty,
@@ -224,8 +219,7 @@ impl Walker {
             variable.outside.variadic = Some(Variadic::Positional);
             variable.inside = self.b.builtin_instance(ARRAY, &[ty]);
         }
-        self.b.declare(variable.outside.name, variable.inside);
-        self.b.mark_parameters([&variable.outside]);
+        self.b.declare_parameters(&[variable]);
         Some(variable)
     }
 

@@ -1,6 +1,6 @@
 //! The top of a file: its package and its imports, and what other files see of it.
 
-use rkg_graph::{Binding, Exposure, Expr, ExprId, Name, ScopeId, SiteKind, Space};
+use rkg_graph::{Binding, Exposure, ExprId, Name, ScopeId, SiteKind, Space};
 use rustc_hash::FxHashSet;
 
 use super::{Home, PRELUDE, Walker, name_of};
@@ -58,12 +58,7 @@ impl Walker {
             }
             _ => self.holder(&path[..path.len() - 1]),
         };
-        let value = self.b.expr(Expr::Member {
-            of: holder,
-            name: name_of(*last),
-            space: Space::ANY,
-            extended_in: None,
-        });
+        let value = self.b.declared_member(holder, name_of(*last), Space::ANY);
         let written = Name::from(&dotted(&path));
         self.b.named_site(SiteKind::Import, value, *last, written);
         let alias = node.child("import_alias").and_then(Node::first_child);

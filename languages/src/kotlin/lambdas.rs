@@ -40,7 +40,7 @@ impl Walker {
         let patterns = patterns.filter(|one| !is_type(one));
         let mut parameters = Vec::new();
         for (index, pattern) in (0..).zip(patterns) {
-            let given = self.b.expr(Expr::Parameter { of, index });
+            let given = self.b.parameter_of(of, index);
             self.pattern(pattern, given);
             parameters.push(Parameter::required(Name::default(), ExprId::UNKNOWN));
         }
@@ -49,7 +49,7 @@ impl Walker {
 
     /// Only the callee knows whether there is an `it`. If not, the name keeps its outer meaning.
     fn implicit_parameter(&mut self, of: ExprId) -> Parameter {
-        let given = self.b.expr(Expr::Parameter { of, index: 0 });
+        let given = self.b.parameter_of(of, 0);
         self.shadow_if_it_exists(IT.into(), given);
         Parameter {
             optional: true,

@@ -24,7 +24,7 @@ mod types;
 use rkg_graph::{DeclId, Exposure, Expr, ExprId, FileFacts, Language, Name, Parameter, ScopeId};
 use rustc_hash::FxHashSet;
 
-use crate::builder::{self, Builder, Place};
+use crate::builder::{self, Builder, Place, Walk};
 use crate::java::{generated, jvm};
 use crate::spelling::without_backticks as name_of;
 use crate::syntax::{Grammar, LazyGrammar, Node, Tree};
@@ -129,7 +129,11 @@ enum Home {
     Block,
 }
 
-impl Walker {
+impl Walk for Walker {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
+    }
+
     /// Walks code whose variables, local declarations and receivers end with it.
     fn in_block<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
         let (scope, receiver, block) = (self.b.scope, self.receiver, self.b.open_block());
@@ -138,7 +142,9 @@ impl Walker {
         (self.b.scope, self.receiver) = (scope, receiver);
         walked
     }
+}
 
+impl Walker {
     /// Walks code that runs at another time, so that neither its jumps nor its tests carry on.
     fn in_body<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
         let fork = self.b.fork();

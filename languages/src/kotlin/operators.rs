@@ -53,7 +53,7 @@ impl Walker {
                 let value = self.expecting(node.first_child(), expected);
                 let fallback = node.children().skip(1).last();
                 let fallback = self.in_body(|this| this.expecting(fallback, expected));
-                self.either(vec![value, fallback])
+                self.b.either([value, fallback])
             }
             "indexing_expression" => {
                 let of = self.optional(node.first_child());

@@ -7,9 +7,10 @@ use rkg_resolve::{
     FileRef, Located, Module, Nominal, Reader, Rules, ScopeRef, Semantics, SourceFile,
 };
 
-use crate::java::jvm::{ARRAY, CONSTRUCTOR, VOID};
+use crate::java::jvm::{ARRAY, VOID};
 use crate::java::packages::{self as java, JavaRules, ON_DEMAND};
 use crate::prelude;
+use crate::spelling::CONSTRUCTOR;
 
 pub(super) struct KotlinRules;
 

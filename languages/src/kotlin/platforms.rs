@@ -1,7 +1,7 @@
 //! `expect` and `actual`. Each `actual` function or property overrides what it was expected as, so
 //! the callers of the one are found from the other.
 
-use rkg_graph::{DeclId, Exposure, Expr, Name, ScopeId, SiteKind, Space};
+use rkg_graph::{DeclId, Exposure, Name, ScopeId, SiteKind, Space};
 
 use super::declarations::has_modifier;
 use super::{Home, Walker};
@@ -28,7 +28,7 @@ impl Walker {
         }
         let name = self.shared_name(decl, node);
         if is_expected {
-            let value = self.b.expr(Expr::Decl(decl));
+            let value = self.b.named(decl);
             self.b
                 .bind(ScopeId::FILE, name, Space::VALUE, value, Exposure::OUTWARD);
         } else {
@@ -43,8 +43,7 @@ impl Walker {
         let decls = self.classes.iter().map(|class| class.decl).chain([decl]);
         let path = dotted(&decls.map(|decl| facts[decl].name).collect::<Vec<_>>());
         let receiver = erased(node.field("receiver").map_or("", Node::text).chars());
-        let lists = node.child("function_value_parameters").into_iter();
-        let parameters = lists.flat_map(Node::children);
+        let parameters = node.children_under("function_value_parameters");
         let parameters = parameters.filter(|one| one.kind() == "parameter");
         let parameters: Vec<_> = parameters.map(|one| erased(one.text().chars())).collect();
         Name::from(&format!("{receiver} {path} {}", parameters.join(",")))

@@ -4,8 +4,8 @@ use rkg_graph::{DeclId, DeclKind, Expr, ExprId, SiteKind, Space, SymbolKind};
 
 use super::declarations::has_modifier;
 use super::{Class, Home, Walker, after, name_of};
-use crate::builder::NewSymbol;
 use crate::builder::declared::Variable;
+use crate::builder::{NewSymbol, Walk};
 use crate::syntax::Node;
 
 /// What a property's accessors call its storage.
@@ -64,13 +64,11 @@ impl Walker {
 
     pub(super) fn parameter_property(&mut self, parameter: &Variable<'_>, class: Class) {
         let (node, home) = (parameter.node, Home::Class(class));
-        let decl = self.b.decl(parameter.outside.name, DeclKind::Data);
-        self.b.facts[decl].value = parameter.inside;
+        let decl = self.b.data(parameter.outside.name, parameter.inside);
         self.house(decl, node, home, Space::DATA);
         self.in_block(|this| {
-            let place = this.b.expr(Expr::Decl(decl));
-            this.b.declare(parameter.outside.name, parameter.inside);
-            this.b.mark_parameters([&parameter.outside]);
+            let place = this.b.named(decl);
+            this.b.declare_parameters(&[*parameter]);
             this.b.store(parameter.name, parameter.inside, place);
         });
         let new = NewSymbol {
@@ -105,7 +103,7 @@ impl Walker {
             return self.delegated(node);
         };
         let value = self.expecting(Some(written), expected);
-        let place = self.b.expr(Expr::Decl(decl));
+        let place = self.b.named(decl);
         self.b.store(written, value, place);
         Some(self.b.like(value))
     }

@@ -3,7 +3,7 @@
 use rkg_graph::{Expr, ExprId, SiteKind, Space};
 
 use super::{Home, Walker, after, name_of};
-use crate::builder::Origin;
+use crate::builder::Walk;
 use crate::syntax::Node;
 
 impl Walker {
@@ -106,8 +106,8 @@ impl Walker {
         });
         self.b.declare(name, ty);
         self.b.set_declared_type(name, ty);
-        if declared.is_some() && !matches!(self.b.facts[value], Expr::Instance(_)) {
-            self.b.set_origin(name, Origin::Value(value));
+        if declared.is_some() {
+            self.b.note_initial_value(name, value);
         }
     }
 

@@ -40,8 +40,7 @@ impl Walker {
 
     fn function_type(&mut self, node: Node<'_>) -> ExprId {
         let receiver = node.field("receiver").map(|ty| self.ty(ty));
-        let list = node.child("function_type_parameters").into_iter();
-        let written = list.flat_map(Node::children);
+        let written = node.children_under("function_type_parameters");
         let written = written.filter(|one| is_type(one) || one.kind() == "parameter");
         let parameters: Vec<_> = written.map(|one| self.ty(one)).collect();
         let result = self.type_after(node, "->").unwrap_or(ExprId::UNKNOWN);
@@ -95,8 +94,10 @@ impl Walker {
         self.b.enter_scope();
         let mut values = Vec::new();
         let mut declared = rustc_hash::FxHashMap::default();
-        let constraints = node.child("type_constraints").into_iter();
-        for part in list.children().chain(constraints.flat_map(Node::children)) {
+        for part in list
+            .children()
+            .chain(node.children_under("type_constraints"))
+        {
             let Some(name) = part.child("type_identifier").map(name_of) else {
                 continue;
             };
@@ -109,8 +110,7 @@ impl Walker {
             let is_root = |ty: &Node<'_>| matches!(ty.text(), "Any" | "Any?");
             if let Some(bound) = part.children().find(is_type).filter(|ty| !is_root(ty)) {
                 let bound = self.ty(bound);
-                let bases = &mut self.b.facts[parameter].bases;
-                *bases = bases.iter().copied().chain([bound]).collect();
+                self.b.add_bases(parameter, [bound]);
             }
         }
         values.into()

@@ -3,11 +3,12 @@
 use rkg_graph::{DeclKind, ExprId, Space, SymbolKind};
 
 use super::signatures::Header;
-use super::types::{VALUE, is_camel_case, is_capitalised, joins_traits};
+use super::types::{VALUE, joins_traits};
 use super::variables::Declaration;
 use super::{Trimmings, Walker};
 use crate::builder::NewSymbol;
 use crate::python::{NAMES, doc_of_statement, last_name};
+use crate::spelling::{is_camel_case, is_capitalised_past_underscores};
 use crate::syntax::Node;
 
 impl<'t> Walker<'t> {
@@ -67,7 +68,7 @@ impl<'t> Walker<'t> {
     fn value_within(&mut self, bound: ExprId, value: ExprId) -> ExprId {
         let some_type = self.b.type_of(bound);
         if value == ExprId::UNKNOWN {
-            return self.unwrap(some_type, VALUE);
+            return self.b.unwrapped(some_type, VALUE);
         }
         let instance = self.b.member(some_type, VALUE, Space::DATA);
         self.b.first_of(&[instance, value])
@@ -102,7 +103,7 @@ impl<'t> Declaration<'t> {
                 false
             }
             _ if !matches!(value.kind(), "identifier" | "attribute") => false,
-            _ => is_camel_case(last) || is_type_name && is_capitalised(last),
+            _ => is_camel_case(last) || is_type_name && is_capitalised_past_underscores(last),
         }
     }
 }

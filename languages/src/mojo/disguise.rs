@@ -18,7 +18,7 @@
 //! | `pointer[]`, `value^` | `pointer._`, `value ` |
 
 use super::lexer::{DEFINERS, Kind, Token};
-use super::types::is_capitalised;
+use crate::spelling::is_capitalised_past_underscores;
 
 /// How an argument is passed, in any version of the language.
 const CONVENTIONS: [&str; 10] = [
@@ -252,7 +252,8 @@ impl<'s> Disguise<'s> {
 
     /// An effect is a plain word in lower case.
     fn starts_type(&self, at: usize) -> bool {
-        self.is_name(at) && (is_capitalised(self.text(at)) || self.text(at + 1) == ".")
+        self.is_name(at)
+            && (is_capitalised_past_underscores(self.text(at)) || self.text(at + 1) == ".")
     }
 
     /// Keeps the type after a `raises`. Returns the position after it.

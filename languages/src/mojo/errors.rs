@@ -18,9 +18,7 @@ impl<'t> Walker<'t> {
     pub(super) fn declare_error(&mut self, function: DeclId, ty: Node<'t>) {
         let error = self.ty(ty);
         let members = self.b.member_scope(function);
-        let outer = std::mem::replace(&mut self.b.scope, members);
-        self.declare_data(ERROR.into(), error);
-        self.b.scope = outer;
+        self.b.unwritten_field(members, ERROR.into(), error);
     }
 
     pub(super) fn note_attempt(&mut self, callee: ExprId, call: Node<'t>) {

@@ -1,12 +1,13 @@
 //! Calls and square brackets, which hold either parameters or an index.
 
-use rkg_graph::{Argument, Expr, ExprId, Name, Passing, SiteKind, Space};
+use rkg_graph::{Argument, Expr, ExprId, Passing, SiteKind, Space};
 
 use super::Walker;
 use super::modules::python_path;
 use super::signatures::Header;
-use super::types::{POINTEE, STORED, VALUE, is_capitalised, joins_traits};
+use super::types::{POINTEE, STORED, VALUE, joins_traits};
 use crate::python::{NAMES, last_name, passing_of, plain_string};
+use crate::spelling::is_capitalised_past_underscores;
 use crate::syntax::Node;
 
 impl<'t> Walker<'t> {
@@ -24,7 +25,7 @@ impl<'t> Walker<'t> {
             "attribute" if node.text().ends_with(']') => {
                 let pointer = self.optional(node.field("object"));
                 self.special_call(pointer, "__getitem__", &[], last_name(node));
-                self.unwrap(pointer, POINTEE)
+                self.b.unwrapped(pointer, POINTEE)
             }
             "attribute" if let Some(parameter) = self.own_parameter(node) => parameter,
             "binary_operator" if joins_traits(node) => {
@@ -58,7 +59,10 @@ impl<'t> Walker<'t> {
         let Expr::Union(both) = self.b.facts[either].clone() else {
             return either;
         };
-        let stored: Vec<_> = both.iter().map(|one| self.unwrap(*one, STORED)).collect();
+        let stored: Vec<_> = both
+            .iter()
+            .map(|one| self.b.unwrapped(*one, STORED))
+            .collect();
         self.b.union(stored)
     }
 
@@ -110,12 +114,7 @@ impl<'t> Walker<'t> {
         self.call_special_methods(function, &arguments);
         self.b.fill_call(call, callee, arguments);
         self.note_attempt(callee, node);
-        match name {
-            Some(name) => self.b.site(SiteKind::Call, call, name),
-            None => self
-                .b
-                .named_site(SiteKind::Call, call, list, Name::default()),
-        }
+        self.b.call_site(call, name, list);
         let module = self.python_module(function, list);
         module.or(materialized).unwrap_or(call)
     }
@@ -128,7 +127,7 @@ impl<'t> Walker<'t> {
         };
         match (name, &self.b.facts[arguments.first()?.value]) {
             ("materialize" | "global_constant", &Expr::Instance(value)) => {
-                let value = self.unwrap(value, VALUE);
+                let value = self.b.unwrapped(value, VALUE);
                 Some(self.b.like(value))
             }
             _ => None,
@@ -163,7 +162,9 @@ impl<'t> Walker<'t> {
                             ..
                         }
                 );
-                self.b.is_local(node.name()) && !is_function && !is_capitalised(node.text())
+                self.b.is_local(node.name())
+                    && !is_function
+                    && !is_capitalised_past_underscores(node.text())
             }
             "attribute" => node.text().ends_with(']'),
             _ => true,
@@ -239,15 +240,11 @@ impl<'t> Walker<'t> {
             .named_site(SiteKind::Implicit, implied, at, method.into());
 
         let indexed = match node.field("subscript").map(|key| key.text().parse()) {
-            Some(Ok(index)) => self.b.expr(Expr::Element {
-                of,
-                index,
-                otherwise: indexed,
-            }),
+            Some(Ok(index)) => self.b.element(of, index, indexed),
             _ => indexed,
         };
-        let is_field =
-            container.kind() == "attribute" && !is_capitalised(last_name(container).text());
+        let is_field = container.kind() == "attribute"
+            && !is_capitalised_past_underscores(last_name(container).text());
         if is_variable || is_field {
             return indexed;
         }

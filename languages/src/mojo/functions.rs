@@ -31,7 +31,7 @@ impl<'t> Walker<'t> {
             None => SymbolKind::Function,
         };
         let decl = self.b.decl(name, DeclKind::Function);
-        let named = self.b.expr(Expr::Decl(decl));
+        let named = self.b.named(decl);
         let outer = self.b.symbol;
         self.enter_definition(decl, NewSymbol::new(kind, header.name, node), trimmings);
         self.distinguish(outer, header);
@@ -111,7 +111,7 @@ impl<'t> Walker<'t> {
     pub(super) fn unnamed_function(&mut self, header: &Header<'t>) -> ExprId {
         let decl = self.b.decl(Name::default(), DeclKind::Function);
         self.callable(decl, header, None, None);
-        let function = self.b.expr(Expr::Decl(decl));
+        let function = self.b.named(decl);
         match header.keyword {
             "lambda" => function,
             _ => self.b.type_of(function),

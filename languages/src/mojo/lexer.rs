@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::spelling::is_in_word;
+
 /// The words that start a definition, where a name follows them.
 pub(super) const DEFINERS: [&str; 6] = [
     "fn",
@@ -190,10 +192,6 @@ impl<'s> Lexer<'s> {
         }
         self.push(Kind::Literal, length);
     }
-}
-
-fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
 }
 
 /// With an empty one wherever two other characters meet.

@@ -15,9 +15,7 @@ mod structs;
 mod types;
 mod variables;
 
-use rkg_graph::{
-    DeclId, Exposure, ExprId, FileFacts, FileRole, Language, Name, ScopeId, SymbolIndex,
-};
+use rkg_graph::{DeclId, Exposure, ExprId, FileFacts, FileRole, Language, Name, SymbolIndex};
 use rustc_hash::FxHashMap;
 
 use crate::builder;
@@ -186,10 +184,8 @@ impl<'t> Walker<'t> {
     /// Before Mojo 1.0, a module could use the names of the packages around it without an import.
     fn see_enclosing_packages(&mut self) {
         let packages = self.b.module(modules::ENCLOSING);
-        self.b.scope = self.b.new_scope(None);
-        self.b.glob(packages, Exposure::LOCAL);
-        self.b.facts[ScopeId::FILE].parent =
-            Some(std::mem::replace(&mut self.b.scope, ScopeId::FILE));
+        let around = self.b.surround_file();
+        self.b.glob_in(around, packages, Exposure::LOCAL);
     }
 
     /// Walks a body, and gives each declaration in it its decorators.

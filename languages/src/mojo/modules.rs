@@ -8,6 +8,7 @@ use rkg_resolve::{
     SourceFile,
 };
 
+use crate::modules::unloaded;
 use crate::python::{self, ImportPath};
 use crate::{paths, prelude};
 
@@ -89,11 +90,7 @@ impl Rules for MojoRules {
             return python_module(reader, from.file, folder, name);
         }
         if path == ENCLOSING {
-            return Located::Module(Module {
-                language: Language::Mojo,
-                place: Name::from(&[ENCLOSING, &from.file.path].concat()),
-                parts: Vec::new(),
-            });
+            return unloaded(Language::Mojo, &[ENCLOSING, &from.file.path].concat());
         }
         // Types move between the standard library's modules, so the prelude stands for them all.
         let package = path.split('.').next().unwrap_or_default();

@@ -215,7 +215,7 @@ impl<'t> Walker<'t> {
             };
             self.b.facts[decl].value = default.unwrap_or(ExprId::UNKNOWN);
 
-            let named = self.b.expr(Expr::Decl(decl));
+            let named = self.b.named(decl);
             let value = match bound {
                 Some(bound) if entry.variadic().is_some() => {
                     self.b.builtin_instance("VariadicList", &[bound])
@@ -223,7 +223,7 @@ impl<'t> Walker<'t> {
                 // Neither a function type nor a type with parameters is a trait.
                 Some(bound) if matches!(self.b.facts[bound], Expr::Decl(_)) => bound,
                 Some(bound) if entry.ty.is_some_and(|ty| ty.kind() == "subscript") => bound,
-                _ => self.unwrap(named, VALUE),
+                _ => self.b.unwrapped(named, VALUE),
             };
             self.b.declare(name, value);
             variables.push(instance);

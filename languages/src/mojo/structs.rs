@@ -1,8 +1,6 @@
 //! Structs, traits and extensions, and the decorators of any declaration.
 
-use rkg_graph::{
-    DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, SiteKind, Space, SymbolKind,
-};
+use rkg_graph::{DeclId, DeclKind, Expr, ExprId, Name, Parameter, SiteKind, Space, SymbolKind};
 use rkg_resolve::markers;
 
 use super::modules::NOMINAL;
@@ -93,8 +91,7 @@ impl<'t> Walker<'t> {
         }
         match self.b.facts[decl].kind {
             DeclKind::Type => {
-                let named = self.b.expr(Expr::Decl(decl));
-                let instance = self.b.instance(named);
+                let instance = self.b.instance_of(decl);
                 self.declare_data(VALUE.into(), instance);
             }
             // The prelude lists all that its traits give, so that they explain no other member.
@@ -107,10 +104,7 @@ impl<'t> Walker<'t> {
 
     /// A member that is no symbol.
     pub(super) fn declare_data(&mut self, name: Name, value: ExprId) {
-        let decl = self.b.decl(name, DeclKind::Data);
-        self.b.facts[decl].value = value;
-        self.b
-            .bind_decl(self.b.scope, decl, Space::DATA, Exposure::OUTWARD);
+        self.b.unwritten_field(self.b.scope, name, value);
     }
 
     /// The constructor that a decorator writes, unless `@value` finds that it is there.
@@ -146,7 +140,7 @@ impl<'t> Walker<'t> {
         self.b.set_signature(decl, fields, this);
         self.bind_member(decl, Space::FUNCTION);
         if decorator.text().contains("implicit") {
-            let named = self.b.expr(Expr::Decl(decl));
+            let named = self.b.named(decl);
             self.bind_hidden(markers::CONVERTER, Space::FUNCTION, named);
         }
     }

@@ -4,6 +4,7 @@ use rkg_graph::{Argument, Expr, ExprId, Passing};
 
 use super::Walker;
 use crate::python::last_name;
+use crate::spelling::is_camel_case;
 use crate::syntax::Node;
 
 /// Every struct has an instance of itself under this name. A parameter is a value if its bound
@@ -80,12 +81,6 @@ impl<'t> Walker<'t> {
         }
         self.b.expr(Expr::Apply { generic, arguments })
     }
-
-    /// The value's `member` if it has one, or else the value itself.
-    pub(super) fn unwrap(&mut self, value: ExprId, member: &str) -> ExprId {
-        let member = member.into();
-        self.b.expr(Expr::Unwrap { value, member })
-    }
 }
 
 /// Whether this is `A & B` between traits, and not between numbers.
@@ -94,12 +89,4 @@ pub(super) fn joins_traits(node: Node<'_>) -> bool {
     right.is_some_and(|right| {
         last_name(right).kind() == "identifier" && is_camel_case(last_name(right).text())
     })
-}
-
-pub(super) fn is_capitalised(name: &str) -> bool {
-    name.trim_start_matches('_').starts_with(char::is_uppercase)
-}
-
-pub(super) fn is_camel_case(name: &str) -> bool {
-    is_capitalised(name) && name.contains(char::is_lowercase)
 }

@@ -104,7 +104,7 @@ impl<'t> Walker<'t> {
             // A module of Python's says more than the type `PythonObject` does.
             (Expr::Module { .. }, _) => value,
             (_, Some(declared)) => declared,
-            _ => self.unwrap(value, STORED),
+            _ => self.b.unwrapped(value, STORED),
         }
     }
 

@@ -182,7 +182,7 @@ impl Walker<'_> {
     pub(super) fn mentioned_types(&mut self, arguments: &[Node<'_>]) -> Vec<ExprId> {
         let mut mentioned = Vec::new();
         for argument in arguments {
-            for node in [*argument].into_iter().chain(argument.descendants()) {
+            for node in argument.subtree() {
                 if node.kind() == "identifier" && node.role() != "attribute" {
                     let named = self.b.name(node.name(), Space::TYPE);
                     mentioned.push(self.b.instance(named));

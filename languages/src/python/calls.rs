@@ -1,6 +1,6 @@
 //! Calls, the lambdas that they are given, and subscripts.
 
-use rkg_graph::{Argument, DeclKind, Expr, ExprId, Name, Passing, SiteKind};
+use rkg_graph::{Argument, Expr, ExprId, Passing};
 
 use super::Walker;
 use super::expressions::{is_spelt_as_class, passing_of};
@@ -39,12 +39,7 @@ impl<'t> Walker<'t> {
             _ => cast,
         };
         self.b.fill_call(call, callee, arguments);
-        match name {
-            Some(name) => self.b.site(SiteKind::Call, call, name),
-            None => self
-                .b
-                .named_site(SiteKind::Call, call, list, Name::default()),
-        }
+        self.b.call_site(call, name, list);
         special.unwrap_or(call)
     }
 
@@ -65,12 +60,10 @@ impl<'t> Walker<'t> {
     }
 
     pub(super) fn lambda(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
-        let decl = self.b.decl(Name::default(), DeclKind::Lambda);
         let mut parameters = self.parameters(node.field("parameters"));
         for (index, parameter) in (0..).zip(&mut parameters) {
             if parameter.inside == ExprId::UNKNOWN {
-                let of = expected;
-                parameter.inside = self.b.expr(Expr::Parameter { of, index });
+                parameter.inside = self.b.parameter_of(expected, index);
             }
         }
         let (_, result) = self.in_locals(|this| {
@@ -78,8 +71,7 @@ impl<'t> Walker<'t> {
             this.optional(node.field("body"))
         });
         let parameters = parameters.iter().map(|one| one.outside).collect();
-        self.b.set_signature(decl, parameters, result);
-        self.b.expr(Expr::Decl(decl))
+        self.b.function_value(parameters, result)
     }
 
     pub(super) fn subscript(&mut self, node: Node<'t>) -> ExprId {
@@ -103,11 +95,7 @@ impl<'t> Walker<'t> {
             .field("subscript")
             .map(|key| (key.kind(), key.text().parse()))
         {
-            Some(("integer", Ok(index))) => self.b.expr(Expr::Element {
-                of,
-                index,
-                otherwise: indexed,
-            }),
+            Some(("integer", Ok(index))) => self.b.element(of, index, indexed),
             _ if is_spelt_as_class(container) => {
                 let types: Vec<_> = keys.iter().map(|key| self.b.instance(*key)).collect();
                 let applied = self.b.apply(of, &types);

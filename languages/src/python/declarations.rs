@@ -9,7 +9,8 @@ use super::annotations::generic_parts;
 use super::expressions::{last_name, plain_string};
 use super::tests::Part;
 use super::{Frame, FrameKind, NAMES, Walker};
-use crate::builder::{NewSymbol, arity, clean_doc};
+use crate::builder::{NewSymbol, arity};
+use crate::comments::clean_doc;
 use crate::syntax::Node;
 
 /// A function or a class that a later one of the same name may belong with.
@@ -41,7 +42,7 @@ impl<'t> Walker<'t> {
         let Some(name) = node.field("name") else {
             return self.block(whole);
         };
-        let decorators = whole.children().filter(|child| child.kind() == "decorator");
+        let decorators = whole.children_of("decorator");
         let decorators: Vec<_> = decorators.filter_map(Node::first_child).collect();
         let marks = Marks {
             part: self.part_in_tests(node),
@@ -78,7 +79,7 @@ impl<'t> Walker<'t> {
         if is_hidden {
             self.b.facts[decl].owner = self.b.facts[scope].owner;
         } else if self.in_function() && !marks.is_overload {
-            let value = self.b.expr(Expr::Decl(decl));
+            let value = self.b.named(decl);
             self.assign_name(name, value);
         } else {
             self.b.bind_decl(scope, decl, NAMES, Exposure::PUBLIC);
@@ -169,7 +170,7 @@ impl<'t> Walker<'t> {
         let function = node.field("function").unwrap_or(node);
         let callee = if function == node {
             let (callee, name) = self.callee(node);
-            let decorated = self.b.expr(Expr::Decl(decorated));
+            let decorated = self.b.named(decorated);
             let call = self.b.call(callee, &[decorated]);
             if let Some(name) = name {
                 self.b.site(SiteKind::Call, call, name);
@@ -177,10 +178,7 @@ impl<'t> Walker<'t> {
             callee
         } else {
             let call = self.expression(node);
-            match self.b.facts[call] {
-                Expr::Call { callee, .. } => callee,
-                _ => ExprId::UNKNOWN,
-            }
+            self.b.callee_of(call)
         };
         let name = function.name();
         self.b
@@ -283,11 +281,7 @@ impl<'t> Walker<'t> {
         let (mut is_tuple, mut is_enum) = (false, false);
         let mut bases = Vec::new();
         let mut type_parameters = Vec::new();
-        for base in node
-            .field("superclasses")
-            .into_iter()
-            .flat_map(Node::children)
-        {
+        for base in node.children_in("superclasses") {
             let (class, arguments) = generic_parts(base).unwrap_or((base, Vec::new()));
             let mentioned = self.mentioned_types(&arguments);
             match self.special_form(class) {

@@ -4,6 +4,7 @@ use rkg_graph::{Expr, ExprId, Passing};
 
 use super::{Dialect, NAMES, Walker};
 use crate::builder::Place;
+use crate::spelling::is_camel_case;
 use crate::syntax::Node;
 
 impl<'t, D: Dialect> Walker<'t, D> {
@@ -35,8 +36,7 @@ impl<'t, D: Dialect> Walker<'t, D> {
             "conditional_expression" => self.conditional(node),
             "await" => {
                 let value = self.optional(node.first_child());
-                let member = "__awaited__".into();
-                self.b.expr(Expr::Unwrap { value, member })
+                self.b.unwrapped(value, "__awaited__")
             }
             "yield" => {
                 let mut value = self.optional(node.first_child());
@@ -147,8 +147,7 @@ impl<'t, D: Dialect> Walker<'t, D> {
             return result;
         }
         // Between classes it makes their union.
-        let either = self.b.union([left, right]);
-        let either = self.b.like(either);
+        let either = self.b.either([left, right]);
         self.b.first_of(&[result, either])
     }
 
@@ -269,11 +268,7 @@ impl<'t, D: Dialect> Walker<'t, D> {
     /// What unpacking `of` gives at `index`.
     pub(super) fn element_of(&mut self, of: ExprId, index: usize) -> ExprId {
         let otherwise = self.item_of(of);
-        self.b.expr(Expr::Element {
-            of,
-            index: index as u32,
-            otherwise,
-        })
+        self.b.element(of, index as u32, otherwise)
     }
 }
 
@@ -302,6 +297,5 @@ pub(super) fn is_spelt_as_class(node: Node<'_>) -> bool {
     let name = last_name(node);
     let text = name.text().trim_start_matches('_');
     let is_builtin = matches!(text, "list" | "dict" | "set" | "frozenset");
-    let is_capitalised = text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase);
-    name.kind() == "identifier" && (is_builtin || is_capitalised)
+    name.kind() == "identifier" && (is_builtin || is_camel_case(text))
 }

@@ -71,10 +71,7 @@ impl<'t, D: Dialect> Walker<'t, D> {
             return;
         }
         let listed = self.exports.listed.get_or_insert_default();
-        for node in names
-            .into_iter()
-            .flat_map(|one| one.descendants().chain([one]))
-        {
+        for node in names.into_iter().flat_map(Node::subtree) {
             listed.extend(plain_string(node).map(Node::name));
             self.exports.is_computed |= node.kind() == "identifier";
         }

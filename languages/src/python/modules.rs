@@ -7,6 +7,7 @@
 use rkg_graph::{Key, Language, Name};
 use rkg_resolve::{FileRef, Located, Module, Reader, ScopeRef, SourceFile};
 
+use crate::modules::{Project, unloaded};
 use crate::paths;
 
 /// What differs between those languages.
@@ -255,13 +256,7 @@ impl ImportPath {
 
     fn namespace<'w>(&self, folders: impl Iterator<Item = String>) -> Option<Located<'w>> {
         let place: String = folders.map(|folder| folder + FOLDERS).collect();
-        (!place.is_empty()).then(|| {
-            Located::Module(Module {
-                language: self.language,
-                place: Name::from(&place),
-                parts: Vec::new(),
-            })
-        })
+        (!place.is_empty()).then(|| unloaded(self.language, &place))
     }
 }
 
@@ -280,9 +275,8 @@ fn is_in_src(path: &str) -> bool {
 
 fn roots_in(reader: &mut Reader<'_>, folder: &str) -> Vec<String> {
     let mut roots = vec![folder.to_owned(), paths::join(folder, "src")];
-    let project = reader.file(&paths::join(folder, "pyproject.toml"));
-    if let Some(manifest) = project.and_then(|file| file.facts().manifest.as_ref()) {
-        let named = manifest.section("roots");
+    if let Some(project) = Project::in_folder(reader, folder, "pyproject.toml") {
+        let named = project.manifest.section("roots");
         roots.extend(named.map(|(_, root)| paths::join(folder, root)));
     }
     roots

@@ -87,7 +87,7 @@ impl<'t> Walker<'t> {
             if parameter.inside == ExprId::UNKNOWN && !parameter.outside.label_only {
                 let base = self.b.expr(Expr::Super(class));
                 let of = self.b.member(base, method, NAMES);
-                parameter.inside = self.b.expr(Expr::Parameter { of, index });
+                parameter.inside = self.b.parameter_of(of, index);
             }
         }
     }

@@ -6,6 +6,7 @@ use rkg_graph::{Key, Language, Name};
 use rkg_resolve::{FileRef, Located, Module, Reader, Rules, ScopeRef, Semantics, SourceFile};
 
 use super::modules::ImportPath;
+use crate::modules::member_scope;
 use crate::{paths, prelude};
 
 pub(super) struct PythonRules;
@@ -87,10 +88,7 @@ fn standard_module(name: &str) -> Option<Located<'static>> {
 fn library_module<'w>(within: ScopeRef<'w>, name: Name) -> Option<Located<'w>> {
     let facts = within.file.facts();
     let binding = within.get().named(name).first()?;
-    let members = match facts[binding.value] {
-        rkg_graph::Expr::Decl(decl) => facts[decl].members,
-        _ => None,
-    };
+    let members = member_scope(facts, binding.value);
     let module = members.map(|scope| Module::of(within.file.scope(scope)));
     Some(module.map_or(Located::External, Located::Module))
 }

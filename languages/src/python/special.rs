@@ -15,12 +15,7 @@ impl<'t, D: Dialect> Walker<'t, D> {
         at: Node<'t>,
     ) {
         if !self.is_built_in(receiver) {
-            let member = self.b.expr(Expr::Member {
-                of: receiver,
-                name: method.into(),
-                space: NAMES,
-                extended_in: None,
-            });
+            let member = self.b.declared_member(receiver, method, NAMES);
             let called = if D::HAS_OVERLOADS {
                 self.b.call(member, arguments)
             } else {

@@ -150,8 +150,7 @@ impl<'t, D: Dialect> Walker<'t, D> {
             Some(_) => ("__aenter__", "__aexit__"),
             None => ("__enter__", "__exit__"),
         };
-        let clause = node.child("with_clause");
-        for item in clause.into_iter().flat_map(Node::children) {
+        for item in node.children_under("with_clause") {
             let Some(mut value) = item.field("value") else {
                 continue;
             };
@@ -192,7 +191,7 @@ impl<'t, D: Dialect> Walker<'t, D> {
 
         let fork = self.b.fork();
         let mut paths = vec![self.b.end_path(fork)];
-        for case in node.field("body").into_iter().flat_map(Node::children) {
+        for case in node.children_in("body") {
             let patterns: Vec<_> = case
                 .children()
                 .filter(|one| one.role().is_empty())

@@ -83,7 +83,7 @@ impl<'t> Walker<'t> {
         match part {
             Part::Hook => self.b.run_for_each_test(decl),
             Part::Fixture(decorator) => {
-                let value = self.b.expr(Expr::Decl(decl));
+                let value = self.b.named(decl);
                 self.b.offer_fixture(fixture_name(decorator, node), value);
                 if keyword(decorator, "autouse").is_some_and(|value| value.kind() == "true") {
                     self.b.run_for_each_test(decl);
@@ -170,15 +170,12 @@ fn decorators(definition: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 fn enclosing_classes(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let ancestors = std::iter::successors(node.parent(), |node| node.parent());
-    ancestors.filter(|node| node.kind() == "class_definition")
+    node.ancestors()
+        .filter(|node| node.kind() == "class_definition")
 }
 
 fn inherits_test_case(class: Node<'_>) -> bool {
-    let mut bases = class
-        .field("superclasses")
-        .into_iter()
-        .flat_map(Node::children);
+    let mut bases = class.children_in("superclasses");
     bases.any(|base| last_name(base).text().ends_with("TestCase"))
 }
 
@@ -233,6 +230,5 @@ fn keyword<'t>(call: Node<'t>, name: &str) -> Option<Node<'t>> {
 }
 
 fn strings_in(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let nodes = std::iter::once(node).chain(node.descendants());
-    nodes.filter_map(plain_string)
+    node.subtree().filter_map(plain_string)
 }

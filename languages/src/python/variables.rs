@@ -159,12 +159,7 @@ impl<'t> Walker<'t> {
 
     fn assign_attribute(&mut self, name: Node<'t>, assignment: Assignment<'t>) -> ExprId {
         let of = self.optional(assignment.name.field("object"));
-        let member = self.b.expr(Expr::Member {
-            of,
-            name: name.name(),
-            space: NAMES,
-            extended_in: None,
-        });
+        let member = self.b.declared_member(of, name.name(), NAMES);
         self.b.site(SiteKind::Write, member, name);
         self.narrow_to_assigned(Place::Member(of, name.name()), member, assignment.value);
 
@@ -199,10 +194,7 @@ impl<'t> Walker<'t> {
         let maker = right
             .field("function")
             .map(|function| self.special_form(function));
-        let arguments = right
-            .field("arguments")
-            .into_iter()
-            .flat_map(Node::children);
+        let arguments = right.children_in("arguments");
         let mut arguments = arguments.skip(1);
         let is_alias = match (ty.and_then(Node::first_child), generic_parts(right)) {
             (Some(ty), _) => self.special_form(ty) == "TypeAlias",
@@ -322,8 +314,7 @@ impl<'t> Walker<'t> {
         }
         let kind = match frame.kind {
             FrameKind::Class(class) if main.direct && frame.is_enum && !name.starts_with('_') => {
-                let named = self.b.expr(Expr::Decl(class));
-                value = self.b.instance(named);
+                value = self.b.instance_of(class);
                 SymbolKind::Variant
             }
             FrameKind::Class(_) => SymbolKind::Field,
@@ -331,8 +322,7 @@ impl<'t> Walker<'t> {
             _ => SymbolKind::Constant,
         };
 
-        let decl = self.b.decl(name, DeclKind::Data);
-        self.b.facts[decl].value = value;
+        let decl = self.b.data(name, value);
         self.b.facts[decl].is_inferred = annotated.is_none();
         let exposure = if main.direct || kind != SymbolKind::Field {
             Exposure::PUBLIC
@@ -344,9 +334,7 @@ impl<'t> Walker<'t> {
             let symbol = self
                 .b
                 .symbol(decl, NewSymbol::new(kind, main.name, statement));
-            for site in &mut self.b.facts.sites[main.sites.clone()] {
-                site.from = symbol;
-            }
+            self.b.give_sites(main.sites.clone(), symbol);
         }
         let annotated = main.annotated.filter(|_| main.direct)?;
         Some(Parameter {
@@ -358,7 +346,7 @@ impl<'t> Walker<'t> {
 
 /// The assignment that a name is a target of. A loop's variable has none, and is not a symbol.
 fn statement_of(name: Node<'_>) -> Option<Node<'_>> {
-    let mut ancestors = std::iter::successors(name.parent(), |node| node.parent()).take(4);
+    let mut ancestors = name.ancestors().take(4);
     let is_part = |kind| {
         matches!(
             kind,

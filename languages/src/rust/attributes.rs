@@ -5,7 +5,7 @@ use rkg_graph::{ExprId, Name, SiteKind, Space, SymbolKind};
 use super::Walker;
 use super::testing::says_test;
 use super::types::last_name;
-use crate::builder::clean_doc;
+use crate::comments::{clean_doc, unstarred};
 use crate::syntax::Node;
 
 #[derive(Default)]
@@ -39,9 +39,7 @@ pub(super) fn prefaced<'t>(list: Node<'t>) -> Vec<(Preface<'t>, Node<'t>)> {
 impl<'t> Preface<'t> {
     /// The `#![...]` and `//!` inside a module.
     pub fn within(list: Node<'t>) -> Preface<'t> {
-        let inner = list
-            .children()
-            .filter(|one| one.kind() == "inner_attribute_item");
+        let inner = list.children_of("inner_attribute_item");
         let is_doc = |token: &Node<'t>| token.is_comment() && token.field("inner").is_some();
         Preface {
             attributes: inner.filter_map(Node::first_child).collect(),
@@ -61,7 +59,7 @@ impl<'t> Preface<'t> {
                 lines.push(text);
                 continue;
             }
-            let unstarred = |line: &'t str| line.trim_start().strip_prefix('*').unwrap_or(line);
+
             lines.extend(text.lines().map(unstarred));
         }
         clean_doc(lines.into_iter())

@@ -1,6 +1,6 @@
 //! Calls, and struct literals, which are calls that are not recorded as such.
 
-use rkg_graph::{Argument, Expr, ExprId, Name, Passing, SiteKind, Space};
+use rkg_graph::{Argument, Expr, ExprId, Passing, SiteKind, Space};
 
 use super::inference::Expected;
 use super::types::last_name;
@@ -35,12 +35,7 @@ impl Walker {
         }
         let arguments = values.iter().copied().map(Argument::positional);
         self.b.fill_call(call, callee, arguments.collect());
-        match name {
-            Some(name) => self.b.site(SiteKind::Call, call, name),
-            None => self
-                .b
-                .named_site(SiteKind::Call, call, list, Name::default()),
-        }
+        self.b.call_site(call, name, list);
 
         match self.b.facts[callee] {
             Expr::Member { of, name, .. } => self.hint_by_method(of, &name, &values),
@@ -121,7 +116,7 @@ impl Walker {
         let record = path.map_or(ExprId::UNKNOWN, |path| self.read_path(path, Space::TYPE));
         let call = self.b.reserve();
         let mut arguments = Vec::new();
-        for entry in node.field("body").into_iter().flat_map(Node::children) {
+        for entry in node.children_in("body") {
             let (name, value) = match entry.kind() {
                 "field_initializer" => (entry.field("field"), entry.field("value")),
                 "shorthand_field_initializer" => {

@@ -227,8 +227,7 @@ impl Walker {
         if node.child("*").is_none() || operand.map(Node::kind) == Some("self") {
             return value;
         }
-        let member = "__pointee".into();
-        self.b.expr(Expr::Unwrap { value, member })
+        self.b.unwrapped(value, "__pointee")
     }
 
     fn binary(&mut self, node: Node<'_>) -> ExprId {

@@ -27,7 +27,7 @@ impl Walker {
         let decl = self.declare(item, (DeclKind::Function, kind), PATHS);
         self.use_rstest_fixtures(node, item.preface);
         if let Some(name) = procedural_macro(item) {
-            let named = self.b.expr(Expr::Decl(decl));
+            let named = self.b.named(decl);
             self.b
                 .bind(scope, name, Space::MACRO, named, Exposure::OUTWARD);
         }
@@ -96,7 +96,7 @@ impl Walker {
         let written = list.filter(|one| !matches!(one.kind(), "|" | ",") && !one.is_comment());
         let mut parameters = Vec::new();
         for (index, parameter) in (0..).zip(written) {
-            let passed = self.b.expr(Expr::Parameter { of, index });
+            let passed = self.b.parameter_of(of, index);
             let (pattern, value, declared) = match parameter.field("pattern") {
                 Some(pattern) if let Some(ty) = parameter.field("type") => {
                     let declared = self.annotated(ty, passed);
@@ -109,7 +109,7 @@ impl Walker {
         }
         self.closure_result(decl, node, of, parameters);
         self.b.close_block(block);
-        self.b.expr(Expr::Decl(decl))
+        self.b.named(decl)
     }
 
     fn closure_result(

@@ -108,7 +108,7 @@ impl Walker {
 
         let decl = self.b.decl(name, DeclKind::Extension);
         let outer = self.b.enter_scope();
-        let own = self.b.expr(Expr::Decl(decl));
+        let own = self.b.named(decl);
         self.bind_self(own);
         self.generics(decl, node);
         if self.type_parameters.contains_key(&(self.b.scope, name)) {
@@ -182,7 +182,7 @@ impl Walker {
             for _ in 0..MAX_RENAMES {
                 let name = self.b.facts[decl].name;
                 let rename = |scope| self.renames.get(&(scope, name)).copied();
-                let Some(original) = self.scopes_from(scope).find_map(rename) else {
+                let Some(original) = self.b.scopes_from(scope).find_map(rename) else {
                     break;
                 };
                 self.b.facts[decl].name = original;

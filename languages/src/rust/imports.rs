@@ -1,6 +1,6 @@
 //! `use` and `extern crate`.
 
-use rkg_graph::{Exposure, Expr, ExprId, Name, SiteKind, Space};
+use rkg_graph::{Exposure, ExprId, Name, SiteKind, Space};
 
 use super::Walker;
 use super::items::exposure;
@@ -88,8 +88,7 @@ impl Walker {
         let mut value = self.imported(path, Space::TYPE);
         self.import_site(path, Some(value));
         if is_capitalised(*last) {
-            let member = VARIANTS.into();
-            value = self.b.expr(Expr::Unwrap { value, member });
+            value = self.b.unwrapped(value, VARIANTS);
         }
         // A module sees what is private in the modules above it.
         self.b.glob(value, exposure).privileged = matches!(last.kind(), "super" | "crate");

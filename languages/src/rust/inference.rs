@@ -204,7 +204,7 @@ impl Walker {
 }
 
 fn has_hole(ty: Node<'_>) -> bool {
-    let mut nodes = ty.descendants().chain([ty]);
+    let mut nodes = ty.subtree();
     nodes.any(|node| node.kind() == "type_identifier" && node.text() == "_")
 }
 

@@ -1,8 +1,8 @@
 //! Lists of items and statements, the symbols that items get, and the simpler items.
 
 use rkg_graph::{
-    DeclId, DeclKind, Exposure, Expr, ExprId, Name, ScopeId, SiteKind, Space, SymbolIndex,
-    SymbolKind, Visibility,
+    DeclId, DeclKind, Exposure, Expr, ExprId, Name, SiteKind, Space, SymbolIndex, SymbolKind,
+    Visibility,
 };
 
 use super::attributes::{Preface, prefaced};
@@ -223,7 +223,7 @@ impl Walker {
         let given = item.preface.paths().first().copied();
         let folder = paths::join(&self.inline_folder, given.unwrap_or(plain(item.name)));
         let outer = std::mem::replace(&mut self.inline_folder, folder);
-        let own = self.b.expr(Expr::Decl(decl));
+        let own = self.b.named(decl);
         self.module_body(body, own, parent);
         self.inline_folder = outer;
     }
@@ -252,9 +252,7 @@ impl Walker {
     }
 
     pub(super) fn route(&mut self, route: Route<'_>) -> ExprId {
-        // One scope for the whole file lets the resolver find each module once.
-        let (path, scope) = (route.spelling(), ScopeId::FILE);
-        self.b.expr(Expr::Module { path, scope })
+        self.b.file_module(route.spelling())
     }
 
     fn alias(&mut self, item: Item<'_, '_>) {
@@ -267,7 +265,7 @@ impl Walker {
         let decl = self.declare(item, (kind, SymbolKind::TypeAlias), Space::TYPE);
         let aliased = item.node.field("type");
         if self.holder.is_some() && !in_trait {
-            let (name, value) = (own_associated(item.name), self.b.expr(Expr::Decl(decl)));
+            let (name, value) = (own_associated(item.name), self.b.named(decl));
             self.b
                 .bind(scope, name, Space::TYPE, value, Exposure::LOCAL);
         } else if let Some(aliased) = aliased {

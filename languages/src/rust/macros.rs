@@ -121,7 +121,7 @@ impl Walker {
             return self.or_exported_macro(named, root, name);
         }
         if let Some(decl) = self.macros.defined.get(&name) {
-            return self.b.expr(Expr::Decl(*decl));
+            return self.b.named(*decl);
         }
         let textual = self.b.module(&Route::Macro(&name).spelling());
         let textual = self.b.member(textual, name, Space::MACRO);

@@ -131,10 +131,3 @@ struct SymbolKey {
     name: Name,
     kind: SymbolKind,
 }
-
-impl Walker {
-    /// A scope, and those around it.
-    fn scopes_from(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(Some(scope), |scope| self.b.facts[*scope].parent)
-    }
-}

@@ -3,11 +3,12 @@
 
 use std::sync::LazyLock;
 
-use rkg_graph::{Binding, DeclKind, Expr, FileFacts, Key, Language, Name, ScopeId, Space};
+use rkg_graph::{Binding, DeclKind, Expr, FileFacts, Key, Name, ScopeId, Space};
 use rkg_resolve::{FileRef, Located, Module, Reader, Rules, ScopeRef, Semantics, SourceFile};
 
 use super::cargo::{Dependency, Package};
 use super::routes::Route;
+use crate::modules::made_of;
 use crate::{paths, prelude};
 
 pub(super) struct RustRules;
@@ -73,7 +74,7 @@ impl Rules for RustRules {
             Some(route) => child(reader, file, route).map(FileRef::top),
             None => None,
         };
-        located(scope)
+        made_of(scope)
     }
 
     fn library_name<'a>(&self, path: &'a str) -> &'a str {
@@ -96,7 +97,7 @@ impl Rules for RustRules {
         let mut bindings = root.top().get().named(name).iter();
         match bindings.find_map(|binding| route_of(root.facts(), binding)) {
             Some(Route::Extern(original)) => extern_crate(reader, from, original),
-            Some(Route::Crate) => located([root.top()]),
+            Some(Route::Crate) => made_of([root.top()]),
             _ => Located::Missing,
         }
     }
@@ -110,18 +111,6 @@ fn child_key(path: &str) -> Key {
 /// Provided by each file that defines a macro called `name` outside a function.
 fn macro_key(name: &str) -> Key {
     Key::new("rust macro", &[name])
-}
-
-fn located<'w>(scopes: impl IntoIterator<Item = ScopeRef<'w>>) -> Located<'w> {
-    let parts: Vec<_> = scopes.into_iter().collect();
-    if parts.is_empty() {
-        return Located::Missing;
-    }
-    Located::Module(Module {
-        language: Language::Rust,
-        place: Name::default(),
-        parts,
-    })
 }
 
 /// What the file's module and its inline modules bind.
@@ -261,9 +250,9 @@ fn extern_crate<'w>(reader: &mut Reader<'w>, from: FileRef<'w>, name: &str) -> L
         None => Some(Dependency::External),
     };
     match dependency {
-        Some(Dependency::Local(package)) => located(package.library(reader).map(FileRef::top)),
+        Some(Dependency::Local(package)) => made_of(package.library(reader).map(FileRef::top)),
         Some(Dependency::External) => match described(name.into()) {
-            Some(scope) => located([scope]),
+            Some(scope) => made_of([scope]),
             None => Located::External,
         },
         None => Located::Missing,
@@ -304,12 +293,12 @@ fn macros_in_reach<'w>(reader: &mut Reader<'w>, from: ScopeRef<'w>, name: Name) 
     let standard = described("__macros".into()).filter(|one| !one.get().named(name).is_empty());
     let definers = definers(reader, name);
     if definers.is_empty() {
-        return located(standard);
+        return made_of(standard);
     }
 
     for above in lineage(reader, from.file) {
         if definers.iter().any(|(scope, _)| *scope == above.top()) {
-            return located([above.top()]);
+            return made_of([above.top()]);
         }
     }
     let own = crate_root(reader, from.file);
@@ -319,7 +308,7 @@ fn macros_in_reach<'w>(reader: &mut Reader<'w>, from: ScopeRef<'w>, name: Name) 
         // Modules that each have their own, and neither above this one, leave it open.
         scopes.dedup();
         let only = scopes.first().copied().filter(|_| scopes.len() == 1);
-        return located(only.or(standard));
+        return made_of(only.or(standard));
     }
     let Some(package) = Package::of(reader, from.file) else {
         return Located::Missing;
@@ -348,5 +337,5 @@ fn exported_by<'w>(
     roots: &[FileRef<'w>],
 ) -> Located<'w> {
     definers.retain(|(scope, exports)| *exports && roots.contains(&crate_root(reader, scope.file)));
-    located(definers.into_iter().map(|(scope, _)| scope))
+    made_of(definers.into_iter().map(|(scope, _)| scope))
 }

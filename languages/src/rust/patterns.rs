@@ -55,7 +55,7 @@ impl Walker {
     fn struct_pattern(&mut self, node: Node<'_>, value: ExprId) {
         let path = node.field("type");
         let pattern = path.map_or(ExprId::UNKNOWN, |path| self.read_path(path, Space::TYPE));
-        for field in node.children().filter(|one| one.kind() == "field_pattern") {
+        for field in node.children_of("field_pattern") {
             let Some(name) = field.field("name") else {
                 continue;
             };

@@ -2,7 +2,7 @@
 //! call and infers type arguments as one.
 
 use rkg_graph::{
-    DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolKind, Visibility,
+    DeclId, DeclKind, Exposure, ExprId, Name, Parameter, Space, SymbolKind, Visibility,
 };
 
 use super::attributes::prefaced;
@@ -24,8 +24,7 @@ impl Walker {
         let (decl, own) = self.record(item, SymbolKind::Struct, space);
         self.fields(decl, body);
         if body.is_none() {
-            let unit = self.b.decl(item.name.name(), DeclKind::Data);
-            self.b.facts[unit].value = own;
+            let unit = self.b.data(item.name.name(), own);
             self.b.facts[unit].symbol = Some(self.b.symbol);
             self.b.bind_decl(scope, unit, Space::VALUE, item.exposure());
         }
@@ -42,7 +41,7 @@ impl Walker {
         let space = Space::TYPE.with(Space::VALUE);
         self.members(item.node.field("body"), |this, item| {
             let variant = this.declare(item, (DeclKind::Variant, SymbolKind::Variant), space);
-            let named = this.b.expr(Expr::Decl(variant));
+            let named = this.b.named(variant);
             this.b
                 .bind(listing, item.name.name(), space, named, Exposure::OUTWARD);
             this.optional(item.node.field("value"), Expected::NOTHING);
@@ -54,7 +53,7 @@ impl Walker {
     fn record(&mut self, item: Item<'_, '_>, kind: SymbolKind, space: Space) -> (DeclId, ExprId) {
         let decl = self.declare(item, (DeclKind::Type, kind), space);
         self.generics(decl, item.node);
-        let named = self.b.expr(Expr::Decl(decl));
+        let named = self.b.named(decl);
         let parameters = self.b.facts[decl].type_parameters.clone();
         let applied = self.b.apply(named, &parameters);
         self.bind_self(applied);

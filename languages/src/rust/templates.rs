@@ -52,9 +52,7 @@ struct Function {
 
 impl Walker {
     pub(super) fn templates(&mut self, definition: Node<'_>) -> Templates {
-        let rules = definition
-            .children()
-            .filter(|rule| rule.kind() == "macro_rule");
+        let rules = definition.children_of("macro_rule");
         let mut items = FxHashMap::default();
         let mut patterns = Vec::new();
         for rule in rules.take(MAX_RULES) {

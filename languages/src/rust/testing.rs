@@ -84,8 +84,7 @@ impl Walker {
         if preface.find("rstest").or(preface.find("fixture")).is_none() {
             return;
         }
-        let list = function.field("parameters").into_iter();
-        let names = list.flat_map(Node::children);
+        let names = function.children_in("parameters");
         for name in names.filter_map(|parameter| parameter.field("pattern")) {
             let fixture = self.b.lookup(name.name(), PATHS);
             self.b.site(SiteKind::Fixture, fixture, name);

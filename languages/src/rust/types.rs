@@ -6,6 +6,7 @@ use super::Walker;
 use super::inference::Expected;
 use super::items::own_associated;
 use super::routes::Route;
+use crate::spelling::is_capitalised_past_underscores;
 use crate::syntax::Node;
 
 const SLICE: &str = "__Slice";
@@ -81,10 +82,7 @@ impl Walker {
     }
 
     fn function_type(&mut self, node: Node<'_>) -> ExprId {
-        let list = node
-            .field("parameters")
-            .into_iter()
-            .flat_map(Node::children);
+        let list = node.children_in("parameters");
         let written = list.map(|one| match one.kind() {
             "parameter" => self.optional_type(one.field("type")),
             _ => self.ty(one),
@@ -266,8 +264,7 @@ impl Walker {
         if !has_own_scope {
             self.b.enter_scope();
         }
-        let list = item.field("type_parameters").into_iter();
-        let written = list.flat_map(Node::children).filter_map(|node| {
+        let written = item.children_in("type_parameters").filter_map(|node| {
             let name = node.field("name").filter(|name| name.kind() != "lifetime");
             name.map(|name| (node, name.name()))
         });
@@ -281,14 +278,11 @@ impl Walker {
         }
         self.b.facts[decl].type_parameters = parameters.into();
 
-        let clause = item.child("where_clause");
-        for predicate in clause.into_iter().flat_map(Node::children) {
+        for predicate in item.children_under("where_clause") {
             let bounds = self.bounds(predicate.field("bounds"));
             let left = predicate.field("left");
             if let Some(parameter) = left.and_then(|left| self.parameter_named(left)) {
-                let mut all = std::mem::take(&mut self.b.facts[parameter].bases).into_vec();
-                all.extend(bounds);
-                self.b.facts[parameter].bases = all.into();
+                self.b.add_bases(parameter, bounds);
             }
         }
     }
@@ -296,7 +290,7 @@ impl Walker {
     /// The type parameter in scope that `node` is the name of.
     pub(super) fn parameter_named(&self, node: Node<'_>) -> Option<DeclId> {
         let name = node.kind().ends_with("identifier").then(|| node.name())?;
-        let mut scopes = self.scopes_from(self.b.scope);
+        let mut scopes = self.b.scopes_from(self.b.scope);
         scopes.find_map(|scope| self.type_parameters.get(&(scope, name)).copied())
     }
 
@@ -344,6 +338,5 @@ pub(super) fn head_name(ty: Node<'_>) -> Name {
 
 /// Whether a name is spelt as a type, a variant or a constant is.
 pub(super) fn is_capitalised(name: Node<'_>) -> bool {
-    let text = name.text().trim_start_matches('_');
-    text.starts_with(char::is_uppercase)
+    is_capitalised_past_underscores(name.text())
 }

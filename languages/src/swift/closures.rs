@@ -5,6 +5,7 @@ use rkg_graph::{DeclKind, Expr, ExprId, Name, Parameter, SiteKind};
 use super::pieces::Piece;
 use super::types::{VOID, is_type};
 use super::{Walker, name_of};
+use crate::builder::Walk;
 use crate::syntax::Node;
 
 /// How many of `$0`, `$1` and so on are followed.
@@ -14,7 +15,7 @@ impl Walker {
     pub(super) fn closure(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
         let expected = self.unwrapped(expected);
         self.in_block(|this| {
-            for capture in node.field("captures").into_iter().flat_map(Node::children) {
+            for capture in node.children_in("captures") {
                 if let (Some(name), Some(value)) = (capture.field("name"), capture.field("value")) {
                     let value = this.expecting(value, ExprId::UNKNOWN);
                     let ty = this.b.like(value);
@@ -36,16 +37,15 @@ impl Walker {
                 (None, Some(_)) => this.b.union(returned),
             };
             let parameter = Parameter::required(Name::default(), ExprId::UNKNOWN);
-            let decl = this.b.decl(Name::default(), DeclKind::Lambda);
             this.b
-                .set_signature(decl, vec![parameter; count as usize], result);
-            this.b.expr(Expr::Decl(decl))
+                .function_value(vec![parameter; count as usize], result)
         })
     }
 
     fn named_parameters(&mut self, header: Node<'_>, expected: ExprId) -> u32 {
-        let list = header.child("lambda_function_type_parameters").into_iter();
-        let written: Vec<_> = list.flat_map(Node::children).collect();
+        let written: Vec<_> = header
+            .children_under("lambda_function_type_parameters")
+            .collect();
         let count = written.len() as u32;
         for (index, parameter) in (0..).zip(written) {
             let ty = match parameter.children().find(is_type) {
@@ -70,16 +70,11 @@ impl Walker {
 
     /// A closure with several parameters may be taking apart the one tuple that it is given.
     fn closure_parameter(&mut self, expected: ExprId, index: u32, count: u32) -> ExprId {
-        let of = expected;
-        let otherwise = self.b.expr(Expr::Parameter { of, index });
+        let otherwise = self.b.parameter_of(expected, index);
         if count == 1 {
             return otherwise;
         }
-        self.b.expr(Expr::Element {
-            of,
-            index,
-            otherwise,
-        })
+        self.b.element(expected, index, otherwise)
     }
 
     /// `\Root.path` can be passed as a function from its root to the end of the path.
@@ -107,7 +102,7 @@ impl Walker {
     pub(super) fn forwarding_closure(&mut self, result: ExprId) -> ExprId {
         let decl = self.b.decl(Name::default(), DeclKind::Lambda);
         self.b.set_signature(decl, Vec::new(), result).lenient = true;
-        self.b.expr(Expr::Decl(decl))
+        self.b.named(decl)
     }
 }
 

@@ -1,12 +1,12 @@
 //! Types, protocols, extensions, aliases and the cases of enums.
 
-use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, SiteKind, Space, SymbolKind};
+use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Space, SymbolKind};
 use rkg_resolve::markers;
 
 use super::symbols::is_private;
 use super::types::is_type;
 use super::{Holder, Walker, name_of, tokens_of};
-use crate::builder::{NewSymbol, arity};
+use crate::builder::{NewSymbol, Walk, arity};
 use crate::syntax::Node;
 
 impl Walker {
@@ -42,8 +42,7 @@ impl Walker {
             this.bases(decl, node);
             if let (SymbolKind::Enum, Some(&value)) = (kind, this.b.facts[decl].bases.first()) {
                 // The first name after the colon may be the type of the raw values.
-                let member = "$raw".into();
-                this.b.facts[decl].bases[0] = this.b.expr(Expr::Unwrap { value, member });
+                this.b.facts[decl].bases[0] = this.b.unwrapped(value, "$raw");
             }
             let holder = Holder {
                 decl,
@@ -85,8 +84,7 @@ impl Walker {
                 .filter_map(|ty| self.named_type(ty))
                 .collect::<Vec<_>>()
             {
-                self.b.site(SiteKind::Base { of }, applied, name);
-                bases.push(self.b.instance(applied));
+                bases.push(self.b.supertype(of, applied, name));
             }
         }
         // `protocol Page where Self: View`
@@ -141,11 +139,7 @@ impl Walker {
 
     /// Gives the current type a field that no one writes.
     pub(super) fn implicit_field(&mut self, name: &str, value: ExprId) -> DeclId {
-        let field = self.b.decl(name.into(), DeclKind::Data);
-        self.b.facts[field].value = value;
-        self.b
-            .bind_decl(self.b.scope, field, Space::DATA, Exposure::OUTWARD);
-        field
+        self.b.unwritten_field(self.b.scope, name.into(), value)
     }
 
     pub(super) fn alias(&mut self, node: Node<'_>) {
@@ -187,7 +181,7 @@ impl Walker {
                 let inherited = self.b.decl(name, DeclKind::TypeParameter);
                 self.b
                     .bind_decl(self.b.scope, inherited, Space::TYPE, Exposure::OUTWARD);
-                self.b.expr(Expr::Decl(inherited))
+                self.b.named(inherited)
             });
             parameters.push(self.b.instance(named));
         }

@@ -7,7 +7,7 @@ use super::symbols::{has_attribute, has_modifier};
 use super::types::{VOID, is_type};
 use super::{Walker, name_of, tokens_of};
 use crate::builder::declared::Exits;
-use crate::builder::{NewSymbol, Origin, arity};
+use crate::builder::{NewSymbol, Origin, Walk, arity};
 use crate::syntax::Node;
 
 /// A parameter, or an associated value of a case.
@@ -55,7 +55,7 @@ impl Walker {
         self.bind(decl, space, node);
         self.b.facts[decl].is_abstract = self.is_requirement();
         if !is_member && self.b.is_local(name_of(name)) {
-            let function = self.b.expr(Expr::Decl(decl));
+            let function = self.b.named(decl);
             self.b.declare(name_of(name), function);
         }
 
@@ -66,9 +66,7 @@ impl Walker {
         };
         self.declaration(decl, new, |this| {
             if part.is_some() {
-                let inner = std::mem::replace(&mut this.b.scope, scope);
-                this.b.join_tests(decl, name);
-                this.b.scope = inner;
+                this.in_scope(scope, |this| this.b.join_tests(decl, name));
             }
             this.b.enter_scope();
             this.type_parameters(decl, node);

@@ -16,14 +16,13 @@ pub(super) const WHOLE: &str = ".*";
 
 impl Walker {
     pub(super) fn header(&mut self) {
-        let imports = self.b.new_scope(None);
-        self.b.facts[ScopeId::FILE].parent = Some(imports);
+        self.b.surround_file();
         let own = self.b.module(OWN_MODULE);
         self.b.glob(own, Exposure::LOCAL).privileged = true;
 
         let private = self.b.decl(Name::default(), DeclKind::Module);
         self.private_functions = self.b.member_scope(private);
-        let private = self.b.expr(Expr::Decl(private));
+        let private = self.b.named(private);
         self.b.glob(private, Exposure::LOCAL);
     }
 

@@ -28,7 +28,7 @@ mod types;
 use rkg_graph::{DeclId, ExprId, FileFacts, FileRole, Language, Name, ScopeId, Space};
 
 use crate::builder::declared::Exits;
-use crate::builder::{self, Builder};
+use crate::builder::{self, Builder, Walk};
 use crate::spelling::without_backticks as name_of;
 use crate::syntax::{Grammar, LazyGrammar, Node};
 use crate::{Adapter, FileType};
@@ -138,18 +138,13 @@ struct Holder {
     is_static: bool,
 }
 
-impl Walker {
-    /// Walks code whose variables and local declarations end with it.
-    fn in_block<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
-        let (scope, block) = (self.b.scope, self.b.open_block());
-        let walked = walk(self);
-        self.b.close_block(block);
-        self.b.scope = scope;
-        walked
+impl Walk for Walker {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
     }
 }
 
 /// Every child but the comments.
 fn tokens_of(node: Node<'_>) -> Vec<Node<'_>> {
-    node.tokens().filter(|token| !token.is_comment()).collect()
+    node.code_tokens().collect()
 }

@@ -14,9 +14,10 @@ use rkg_resolve::{
 use super::imports::{OWN_MODULE, WHOLE, imports_of};
 use super::manifests::{DEPENDENCIES, FOLDERS};
 use super::targets::{
-    MANIFEST_NAME, Target, conventional_target, exporters_key, folder_key, manifest_in, nearness,
+    MANIFEST_NAME, Target, conventional_target, exporters_key, folder_key, manifest_in,
     packages_key, target_key, target_named, target_of, with_exported, within,
 };
+use crate::modules::{top_bindings, unloaded};
 use crate::{paths, prelude};
 
 pub(super) struct SwiftRules;
@@ -71,10 +72,8 @@ impl Rules for SwiftRules {
             let targets = manifest.section(FOLDERS).map(|(name, _)| target_key(name));
             return targets.chain([packages_key()]).collect();
         }
-        let bindings = file.facts.scopes.iter().take(1);
-        let shared = bindings
-            .flat_map(|top| &top.bindings)
-            .filter(|one| one.exposure.by_name);
+        let bindings = top_bindings(&file.facts).iter();
+        let shared = bindings.filter(|one| one.exposure.by_name);
         let mut keys: Vec<_> = shared.map(|one| name_key(&one.name)).collect();
         if imports_of(&file.facts).any(|import| import.is_exported) {
             keys.push(exporters_key());
@@ -93,7 +92,7 @@ impl Rules for SwiftRules {
         if path == OWN_MODULE {
             return match target_of(reader, asker) {
                 Some(target) => target.located(),
-                None => at(format!("{SEPARATOR}{asker}")),
+                None => unloaded(Language::Swift, &format!("{SEPARATOR}{asker}")),
             };
         }
         // Any name may be a library's, imported or not, so its glob has nothing to add.
@@ -179,16 +178,9 @@ impl Rules for SwiftRules {
 
 impl Target {
     fn located<'w>(self) -> Located<'w> {
-        at(format!("{}{SEPARATOR}{}", self.name, self.package))
+        let place = format!("{}{SEPARATOR}{}", self.name, self.package);
+        unloaded(Language::Swift, &place)
     }
-}
-
-fn at<'w>(place: String) -> Located<'w> {
-    Located::Module(Module {
-        language: Language::Swift,
-        place: Name::from(&place),
-        parts: Vec::new(),
-    })
 }
 
 /// Several apps may each declare a type, and the nearest is the one that is built with `asker`.
@@ -199,11 +191,14 @@ fn nearest_loose<'w>(
     name: Name,
     asker: &str,
 ) -> Vec<ScopeRef<'w>> {
-    let best = declaring.iter().map(|path| nearness(path, asker)).max();
+    let best = declaring
+        .iter()
+        .map(|path| paths::shared_parts(path, asker))
+        .max();
     let files = declaring.iter().filter_map(|path| reader.file(path));
     let is_kept = |top: &ScopeRef<'w>| {
         let mut bindings = top.get().named(name).iter();
-        Some(nearness(&top.file.path, asker)) == best
+        Some(paths::shared_parts(&top.file.path, asker)) == best
             || bindings.all(|one| one.space == Space::FUNCTION)
     };
     files.map(FileRef::top).filter(is_kept).collect()

@@ -6,6 +6,7 @@ use super::calls::Callee;
 use super::pieces::Piece;
 use super::types::is_type;
 use super::{CALLED, INITIALISER, USED, Walker, name_of, tokens_of};
+use crate::spelling::is_in_word;
 use crate::syntax::Node;
 
 /// How many elements of a literal give it its type.
@@ -323,7 +324,7 @@ fn collection_of(literal: Node<'_>) -> &'static str {
 /// Whether square brackets that were parsed as a type end in the name of a value.
 fn holds_value(brackets: Node<'_>, rest: &[Piece<'_>]) -> bool {
     let inside = brackets.text().trim_end_matches([']', ' ']);
-    let mut words = inside.rsplit(|it: char| !it.is_alphanumeric() && it != '_');
+    let mut words = inside.rsplit(|it| !is_in_word(it));
     let is_member = |name: &Node<'_>| !matches!(name.text(), "self" | INITIALISER);
     matches!(rest, [Piece::Member(name), ..] if is_member(name))
         && words

@@ -56,11 +56,7 @@ impl Walker {
         let otherwise = ExprId::UNKNOWN;
         match is_alone {
             true => of,
-            false => self.b.expr(Expr::Element {
-                of,
-                index,
-                otherwise,
-            }),
+            false => self.b.element(of, index, otherwise),
         }
     }
 

@@ -46,7 +46,7 @@ pub(super) fn pieces_of<'t>(nodes: &[Node<'t>]) -> Vec<Piece<'t>> {
 }
 
 fn flatten<'t>(node: Node<'t>, pieces: &mut Vec<Piece<'t>>) {
-    let parts = node.tokens().filter(|part| !part.is_comment());
+    let parts = node.code_tokens();
     match node.kind() {
         "?" => pieces.push(Piece::Chain),
         "(" | ")" | "await" | "unsafe" | "consume" => {}

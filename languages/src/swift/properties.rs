@@ -1,11 +1,11 @@
 //! Properties, global and local variables, their accessors, and a struct's memberwise initialiser.
 
-use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, Space, SymbolKind};
+use rkg_graph::{DeclId, DeclKind, Exposure, ExprId, Name, Parameter, Space, SymbolKind};
 
 use super::patterns::Binding;
 use super::symbols::has_modifier;
 use super::{INITIALISER, Walker, name_of};
-use crate::builder::{NewSymbol, Origin};
+use crate::builder::{NewSymbol, Origin, Walk};
 use crate::syntax::Node;
 
 /// One of the variables that a `let` or a `var` declares.
@@ -30,7 +30,7 @@ impl<'t> Declarator<'t> {
 
 pub(super) fn declarators(node: Node<'_>) -> Vec<Declarator<'_>> {
     let mut all: Vec<Declarator<'_>> = Vec::new();
-    for part in node.tokens().filter(|token| !token.is_comment()) {
+    for part in node.code_tokens() {
         match (part.kind(), all.last_mut()) {
             ("pattern", _) => all.push(Declarator {
                 pattern: part,
@@ -99,7 +99,7 @@ impl Walker {
                 }
                 this.b.facts[decl].value = ty;
                 if let Some(written) = declarator.value.first() {
-                    let place = this.b.expr(Expr::Decl(decl));
+                    let place = this.b.named(decl);
                     this.b.store(*written, value, place);
                 }
             });

@@ -3,6 +3,7 @@
 use rkg_graph::Problem;
 
 use super::GRAMMAR;
+use crate::spelling::is_in_word;
 use crate::syntax::{Node, Tree};
 
 /// The grammar takes these only between declarations and between statements. Without them, the
@@ -53,7 +54,7 @@ fn blank_directives(text: &str, repaired: &mut [u8]) {
         let code = line.trim();
         let is_directive = DIRECTIVES.iter().any(|directive| {
             let rest = code.strip_prefix(directive);
-            rest.is_some_and(|rest| !rest.starts_with(is_word_part))
+            rest.is_some_and(|rest| !rest.starts_with(is_in_word))
         });
         // A comment may go on past the line.
         let code = line.split("/*").next().unwrap_or_default().trim_end();
@@ -71,7 +72,7 @@ fn disguise_soft_keywords(text: &str, repaired: &mut [u8]) {
         for (start, _) in text.match_indices(keyword) {
             let (before, after) = (&text[..start], &text[start + keyword.len()..]);
             let next = after.trim_start_matches(' ');
-            let is_word = !before.ends_with(is_word_part) && !after.starts_with(is_word_part);
+            let is_word = !before.ends_with(is_in_word) && !after.starts_with(is_in_word);
             let is_name = next.starts_with("else")
                 || next.starts_with(|first: char| "{}.,:=()[]?!+".contains(first));
             if is_word && is_name {
@@ -118,16 +119,11 @@ fn disguise_function_types(text: &str, repaired: &mut [u8]) {
     }
 }
 
-fn is_word_part(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
-}
-
 /// The grammar has no empty tuple, and reads `()` as one with a part missing.
 fn first_error(root: Node<'_>) -> Option<u32> {
     let is_error = |node: &Node<'_>| {
         let is_missing = node.range().is_empty() && !matches!(node.kind(), "!" | "bang");
         node.kind() == "ERROR" || is_missing
     };
-    let mut nodes = std::iter::once(root).chain(root.descendants());
-    nodes.find(is_error).map(Node::line)
+    root.subtree().find(is_error).map(Node::line)
 }

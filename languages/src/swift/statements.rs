@@ -4,6 +4,7 @@ use rkg_graph::{ExprId, SiteKind, Space};
 
 use super::patterns::Binding;
 use super::{Walker, tokens_of};
+use crate::builder::Walk;
 use crate::syntax::Node;
 
 impl Walker {

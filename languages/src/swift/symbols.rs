@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::types::is_type;
 use super::{Walker, tokens_of};
-use crate::builder::{NewSymbol, clean_doc};
+use crate::builder::{NewSymbol, Walk};
+use crate::comments::{block_doc, clean_doc};
 use crate::syntax::Node;
 
 /// The parent, the extended type and the name of a symbol.
@@ -204,16 +205,13 @@ fn attribute_name(attribute: Node<'_>) -> Option<&str> {
 
 fn docs(node: Node<'_>) -> Option<String> {
     let mut lines = Vec::new();
-    for comment in node.preceding().take_while(|one| one.is_comment()) {
+    for comment in node.comments_before() {
         if let Some(line) = comment.text().strip_prefix("///") {
             lines.push(line);
         } else if !lines.is_empty() {
             break;
-        } else if let Some(block) = comment.text().strip_prefix("/**") {
-            let lines = block.strip_suffix("*/")?.lines();
-            return clean_doc(
-                lines.map(|line| line.trim_start().strip_prefix('*').unwrap_or(line)),
-            );
+        } else if comment.text().starts_with("/**") {
+            return block_doc(comment.text());
         }
     }
     clean_doc(lines.into_iter().rev())

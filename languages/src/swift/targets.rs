@@ -5,6 +5,7 @@ use rkg_resolve::Reader;
 
 use super::imports::imports_of;
 use super::manifests::{EXCLUDED, FOLDERS};
+use crate::modules::Project;
 use crate::paths;
 
 pub(super) const MANIFEST_NAME: &str = "Package.swift";
@@ -54,7 +55,11 @@ pub(super) fn target_named(
     name: &'static str,
     asker: &str,
 ) -> Option<Target> {
-    let nearest = |paths: Vec<Name>| paths.into_iter().max_by_key(|path| nearness(path, asker));
+    let nearest = |files: Vec<Name>| {
+        files
+            .into_iter()
+            .max_by_key(|path| paths::shared_parts(path, asker))
+    };
     if let Some(manifest) = nearest(reader.provider_paths(target_key(name))) {
         let package = paths::folder(manifest.as_str());
         return Some(Target { name, package });
@@ -91,14 +96,7 @@ pub(super) fn with_exported(reader: &mut Reader<'_>, target: Target) -> Vec<Targ
 }
 
 pub(super) fn manifest_in<'w>(reader: &mut Reader<'w>, package: &str) -> Option<&'w Manifest> {
-    let file = reader.file(&paths::join(package, MANIFEST_NAME))?;
-    file.facts().manifest.as_ref()
-}
-
-/// How many folders two paths start with alike.
-pub(super) fn nearness(one: &str, other: &str) -> usize {
-    let pairs = one.split('/').zip(other.split('/'));
-    pairs.take_while(|(one, other)| one == other).count()
+    Some(Project::in_folder(reader, package, MANIFEST_NAME)?.manifest)
 }
 
 /// `path` as seen from `folder`, if it is inside.

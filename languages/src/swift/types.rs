@@ -1,8 +1,6 @@
 //! Types as they are written, each as a value that has it, and the constraints on generic ones.
 
-use rkg_graph::{
-    Argument, DeclId, DeclKind, Exposure, Expr, ExprId, Name, Passing, SiteKind, Space,
-};
+use rkg_graph::{Argument, DeclId, DeclKind, Expr, ExprId, Name, Passing, SiteKind, Space};
 
 use super::{Walker, name_of};
 use crate::syntax::Node;
@@ -96,18 +94,9 @@ impl Walker {
         if parts.iter().all(|(label, _)| label.is_none()) {
             return plain;
         }
-        let object = self.b.decl(Name::default(), DeclKind::Object);
-        self.b.facts[object].bases = Box::new([plain]);
-        let fields = self.b.member_scope(object);
-        for (label, part) in parts {
-            if let Some(label) = label {
-                let field = self.b.decl(name_of(*label), DeclKind::Data);
-                self.b.facts[field].value = *part;
-                self.b
-                    .bind_decl(fields, field, Space::DATA, Exposure::OUTWARD);
-            }
-        }
-        self.b.expr(Expr::Decl(object))
+        let field = |&(label, part): &(Option<Node<'_>>, ExprId)| Some((name_of(label?), part));
+        self.b
+            .object(parts.iter().filter_map(field), Space::DATA, Some(plain))
     }
 
     /// The last name in a dotted type, and the type as a value. There is no site for that name.
@@ -145,8 +134,7 @@ impl Walker {
         if value == ExprId::UNKNOWN {
             return value;
         }
-        let member = "$wrapped".into();
-        let inner = self.b.expr(Expr::Unwrap { value, member });
+        let inner = self.b.unwrapped(value, "$wrapped");
         self.b.like(inner)
     }
 
@@ -257,8 +245,9 @@ const MAX_CONSTRAINTS: usize = 64;
 
 /// Each constraint of a `where` clause, after what it constrains.
 fn constraints(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
-    let clause = node.child("type_constraints").into_iter();
-    let each = clause.flat_map(Node::children).take(MAX_CONSTRAINTS);
+    let each = node
+        .children_under("type_constraints")
+        .take(MAX_CONSTRAINTS);
     each.filter_map(Node::first_child)
         .filter_map(|whole| Some((whole.field("constrained_type")?, whole)))
 }

@@ -101,6 +101,11 @@ impl<'t> Node<'t> {
         })
     }
 
+    /// Every child but the comments.
+    pub fn code_tokens(self) -> impl Iterator<Item = Node<'t>> {
+        self.tokens().filter(|token| !token.is_comment())
+    }
+
     /// The named children, error nodes included and comments not.
     pub fn children(self) -> impl Iterator<Item = Node<'t>> {
         self.tokens()
@@ -112,9 +117,30 @@ impl<'t> Node<'t> {
         self.children().filter(move |child| child.kind() == kind)
     }
 
+    /// The named children of what fills a field: the entries of a list that may be left out.
+    pub fn children_in(self, field: &str) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        self.field(field).into_iter().flat_map(Node::children)
+    }
+
+    /// The same, for a list that is known by its kind.
+    pub fn children_under(self, kind: &str) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        self.child(kind).into_iter().flat_map(Node::children)
+    }
+
     /// Every node below this one, in the order of the text.
     pub fn descendants(self) -> impl Iterator<Item = Node<'t>> {
         (self.index + 1..self.entry().after).map(move |index| self.at(index))
+    }
+
+    /// This node, and then its descendants.
+    pub fn subtree(self) -> impl Iterator<Item = Node<'t>> {
+        std::iter::once(self).chain(self.descendants())
+    }
+
+    /// The last node on the way that `step` takes from this one, as through brackets.
+    pub fn innermost(self, step: impl Fn(Node<'t>) -> Option<Node<'t>>) -> Node<'t> {
+        let way = std::iter::successors(Some(self), |node| step(*node));
+        way.last().unwrap_or(self)
     }
 
     pub fn first_child(self) -> Option<Node<'t>> {
@@ -145,6 +171,11 @@ impl<'t> Node<'t> {
             Some(self.at(index))
         };
         std::iter::successors(previous(&self), previous)
+    }
+
+    /// The comments between this node and the code before it, nearest first.
+    pub fn comments_before(self) -> impl Iterator<Item = Node<'t>> {
+        self.preceding().take_while(|token| token.is_comment())
     }
 
     /// The siblings after this one, with keywords, punctuation and comments.

@@ -9,7 +9,7 @@ use super::expressions::{is_function, uncast};
 use super::holders::{Holder, is_prototype};
 use super::variables::Binder;
 use super::{Context, Walker};
-use crate::builder::{NewSymbol, Place};
+use crate::builder::{NewSymbol, Place, Walk};
 use crate::syntax::Node;
 
 /// What can be declared only at the end of the file, when every assignment has been seen.
@@ -102,10 +102,8 @@ impl<'t> Walker<'t> {
         let is_logical = ["??=", "||=", "&&="]
             .iter()
             .any(|one| node.child(one).is_some());
-        let after = self
-            .b
-            .union([before].into_iter().chain(right.filter(|_| is_logical)));
-        let after = self.b.like(after);
+        let assigned = right.filter(|_| is_logical);
+        let after = self.b.either([before].into_iter().chain(assigned));
         match name {
             Some(name) if target.kind() == "identifier" && is_logical => {
                 self.assign_name(name, after)
@@ -152,7 +150,7 @@ impl<'t> Walker<'t> {
     }
 
     pub(super) fn declared_value(&self, name: Name) -> Option<DeclId> {
-        let mut scopes = self.scopes().filter(|scope| {
+        let mut scopes = self.b.scopes_from(self.b.scope).filter(|scope| {
             let owner = self.b.facts[*scope].owner;
             owner.is_none_or(|owner| self.b.facts[owner].kind == DeclKind::Module)
         });
@@ -179,12 +177,7 @@ impl<'t> Walker<'t> {
         }
 
         let of = self.expression(object);
-        let member = self.b.expr(Expr::Member {
-            of,
-            name,
-            space: Space::VALUE,
-            extended_in: None,
-        });
+        let member = self.b.declared_member(of, name, Space::VALUE);
         self.b.site(SiteKind::Write, member, at);
         let context = Context {
             expected: if new_in.is_some() {
@@ -230,7 +223,7 @@ impl<'t> Walker<'t> {
         symbol: NewSymbol<'t>,
         value: Node<'t>,
     ) -> ExprId {
-        let decl = self.data(symbol.name.name(), ExprId::UNKNOWN);
+        let decl = self.b.data(symbol.name.name(), ExprId::UNKNOWN);
         self.b.facts[decl].is_static = holder.is_static;
         self.add_member(holder.decl, decl);
         let (outer, context) = self.enter_holder(holder);
@@ -242,7 +235,7 @@ impl<'t> Walker<'t> {
             },
         );
         self.b.symbol = outer;
-        self.named(decl)
+        self.b.named(decl)
     }
 
     /// Declares the fields that only assignments made, and settles the types of untyped data.
@@ -296,16 +289,14 @@ impl<'t> Walker<'t> {
             return self.bind_member(holder.decl, name, value);
         }
 
-        let decl = self.data(name, value);
+        let decl = self.b.data(name, value);
         self.b.facts[decl].is_static = holder.is_static;
         self.b.facts[decl].is_inferred = true;
         self.add_member(holder.decl, decl);
         self.assigned.follow(decl, Some(value));
         // The fields of an object without a name are not worth a symbol each.
         if let Some(parent) = self.b.facts[holder.named].symbol {
-            let outer = std::mem::replace(&mut self.b.symbol, parent);
-            self.new_symbol(decl, symbol);
-            self.b.symbol = outer;
+            self.inside(parent, |this| this.new_symbol(decl, symbol));
         }
     }
 
@@ -326,7 +317,7 @@ pub(super) fn assignment_symbol<'t>(
     name: Node<'t>,
     node: Node<'t>,
 ) -> NewSymbol<'t> {
-    let mut outer = std::iter::successors(node.parent(), |node| node.parent()).take(4);
+    let mut outer = node.ancestors().take(4);
     let statement = outer.find(|outer| outer.kind() != "assignment_expression");
     NewSymbol {
         start: statement.filter(|one| one.kind() == "expression_statement"),

@@ -1,6 +1,6 @@
 //! Blocks and their statements, with the hoisting of what they declare.
 
-use rkg_graph::{DeclKind, Exposure, Name, ScopeId, Space, SymbolIndex};
+use rkg_graph::{DeclKind, Exposure, Name, Space, SymbolIndex};
 
 use super::definitions::Standing;
 use super::variables::bound_names;
@@ -166,11 +166,6 @@ impl<'t> Walker<'t> {
             }
             _ => self.descend(node),
         }
-    }
-
-    /// The current scope and those around it.
-    pub(super) fn scopes(&self) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(Some(self.b.scope), |scope| self.b.facts[*scope].parent)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Calls in all their forms: plain, `new`, tagged templates, JSX elements and decorators.
 
-use rkg_graph::{Argument, Expr, ExprId, Name, Passing, SiteKind};
+use rkg_graph::{Argument, Expr, ExprId, Passing, SiteKind};
 
 use super::expressions::{is_function, takes_context, uncast};
 use super::{Context, Walker};
@@ -48,14 +48,9 @@ impl<'t> Walker<'t> {
         self.b.symbol = outer;
         self.note_inheritance(function, list, &arguments);
         self.b.fill_call(call, callee, arguments);
-        match name {
-            Some(name) => self.b.site(SiteKind::Call, call, name),
-            // A function that is called where it is written is no edge.
-            None if is_function(uncast(function)) => {}
-            None => {
-                let at = list.unwrap_or(node);
-                self.b.named_site(SiteKind::Call, call, at, Name::default());
-            }
+        // A function that is called where it is written is no edge.
+        if name.is_some() || !is_function(uncast(function)) {
+            self.b.call_site(call, name, list.unwrap_or(node));
         }
         call
     }
@@ -114,10 +109,7 @@ impl<'t> Walker<'t> {
             let callee = self.applied(callee, tag.field("type_arguments"));
             let call = self.framework_call(callee);
             self.b.site(SiteKind::Call, call, name.unwrap_or(component));
-            properties = self.b.expr(Expr::Parameter {
-                of: callee,
-                index: 0,
-            });
+            properties = self.b.parameter_of(callee, 0);
         }
         for attribute in tag.fields("attribute") {
             match attribute.children().collect::<Vec<_>>()[..] {
@@ -152,10 +144,7 @@ impl<'t> Walker<'t> {
                 callee
             } else {
                 let call = self.expression(node);
-                match self.b.facts[call] {
-                    Expr::Call { callee, .. } => callee,
-                    _ => ExprId::UNKNOWN,
-                }
+                self.b.callee_of(call)
             };
             self.b
                 .named_site(SiteKind::Decorator, callee, name, function.name());

@@ -49,7 +49,7 @@ impl<'t> Walker<'t> {
                 .symbol(decl, NewSymbol::new(SymbolKind::Class, name, node));
         }
         self.class(node, decl, Vec::new());
-        self.named(decl)
+        self.b.named(decl)
     }
 
     fn class(&mut self, node: Node<'t>, decl: DeclId, mut decorators: Vec<Node<'t>>) {
@@ -58,7 +58,7 @@ impl<'t> Walker<'t> {
             this.decorators(decorators);
             // A class expression can name itself.
             if let Some(name) = node.field("name").filter(|_| node.kind() == "class") {
-                let itself = this.named(decl);
+                let itself = this.b.named(decl);
                 this.b.bind(
                     this.b.scope,
                     name.name(),
@@ -67,11 +67,7 @@ impl<'t> Walker<'t> {
                     Exposure::LOCAL,
                 );
             }
-            for clause in node
-                .child("class_heritage")
-                .into_iter()
-                .flat_map(Node::children)
-            {
+            for clause in node.children_under("class_heritage") {
                 match clause.field("value") {
                     Some(parent) => this.parent_class(decl, parent, clause.field("type_arguments")),
                     None => this.supertypes(decl, clause),
@@ -98,12 +94,7 @@ impl<'t> Walker<'t> {
             .children()
             .map(|node| self.named_type(node, SiteKind::Base { of }));
         let bases: Vec<_> = bases.collect();
-        self.add_bases(of, bases);
-    }
-
-    pub(super) fn add_bases(&mut self, of: DeclId, more: impl IntoIterator<Item = ExprId>) {
-        let bases = self.b.facts[of].bases.iter().copied();
-        self.b.facts[of].bases = bases.chain(more).collect();
+        self.b.add_bases(of, bases);
     }
 
     pub(super) fn interface(&mut self, node: Node<'t>, standing: Standing<'t>) {
@@ -124,7 +115,7 @@ impl<'t> Walker<'t> {
         if is_new && is_global.is_some_and(|all| self.b.facts[*all].members == Some(self.b.scope)) {
             // It may be adding to one of the platform's.
             let platform = self.b.builtin_instance("Object", &[]);
-            self.add_bases(decl, [platform]);
+            self.b.add_bases(decl, [platform]);
         }
         self.inside_type(node, decl, |this| {
             if let Some(clause) = node.child("extends_type_clause") {
@@ -203,15 +194,14 @@ impl<'t> Walker<'t> {
         self.bind(decl, TYPE_AND_VALUE, standing);
         // Its values are strings or numbers, whose members are the platform's either way.
         let primitive = self.b.builtin_instance("String", &[]);
-        self.add_bases(decl, [primitive]);
-        let named = self.named(decl);
-        let instance = self.b.instance(named);
+        self.b.add_bases(decl, [primitive]);
+        let instance = self.b.instance_of(decl);
 
         let outer = (self.b.scope, self.b.symbol);
         self.b.scope = self.b.member_scope(decl);
         for case in body.children() {
             let at = case.field("name").unwrap_or(case);
-            let variant = self.data(key_name(at), instance);
+            let variant = self.b.data(key_name(at), instance);
             self.b.facts[variant].is_static = true;
             self.b
                 .bind_decl(self.b.scope, variant, TYPE_AND_VALUE, Exposure::PUBLIC);

@@ -42,8 +42,7 @@ impl<'t> Walker<'t> {
 
     /// What `require` gives: the value that the module says it is, or else the module.
     pub(super) fn module_value(&mut self, value: ExprId) -> ExprId {
-        let member = protocol::EXPORTED.into();
-        self.b.expr(Expr::Unwrap { value, member })
+        self.b.unwrapped(value, protocol::EXPORTED)
     }
 
     /// Declares variables as imports, if their value is a `require`. Says whether it is.
@@ -115,10 +114,7 @@ impl<'t> Walker<'t> {
     }
 
     fn own_module(&mut self) -> ExprId {
-        self.b.expr(Expr::Module {
-            path: Default::default(),
-            scope: ScopeId::FILE,
-        })
+        self.b.file_module("")
     }
 
     /// The value of an assignment that exports it, if that is what `node` is.

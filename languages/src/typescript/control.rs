@@ -6,23 +6,15 @@ use super::expressions::{string_content, unparenthesised};
 use super::types::GUARD_PLACE;
 use super::variables::Binder;
 use super::{Context, Walker, protocol};
-use crate::builder::{Place, Test};
+use crate::builder::{Place, Test, Walk};
 use crate::syntax::Node;
 
 impl<'t> Walker<'t> {
     pub(super) fn if_statement(&mut self, node: Node<'t>) {
         let (_, test) = self.test(node.field("condition"), Context::NONE);
-        let fork = self.b.fork();
-        let mut paths = Vec::new();
-        for (branch, shown) in [
-            ("consequence", test.when_true),
-            ("alternative", test.when_false),
-        ] {
-            self.b.assume(&shown);
-            node.fields(branch).for_each(|body| self.statement(body));
-            paths.push(self.b.end_path(fork));
-        }
-        self.b.join(fork, paths);
+        self.both_sides(test, |this, side| {
+            node.fields(side).for_each(|body| this.statement(body));
+        });
     }
 
     pub(super) fn loop_statement(&mut self, node: Node<'t>) {
@@ -95,25 +87,10 @@ impl<'t> Walker<'t> {
     pub(super) fn ternary(&mut self, node: Node<'t>, context: Context) -> ExprId {
         let (_, test) = self.test(node.field("condition"), Context::NONE);
         let context = Context::expecting(context.expected);
-        let fork = self.b.fork();
-        let mut values = Vec::new();
-        let mut paths = Vec::new();
-        for (branch, shown) in [
-            ("consequence", test.when_true),
-            ("alternative", test.when_false),
-        ] {
-            self.b.assume(&shown);
-            values.extend(node.field(branch).map(|value| self.value(value, context)));
-            paths.push(self.b.end_path(fork));
-        }
-        self.b.join(fork, paths);
-        self.either(values)
-    }
-
-    /// One of several values. Which one is not known, so it names none of them.
-    fn either(&mut self, values: Vec<ExprId>) -> ExprId {
-        let union = self.b.union(values);
-        self.b.like(union)
+        let values = self.both_sides(test, |this, side| {
+            Some(this.value(node.field(side)?, context))
+        });
+        self.b.either(values.into_iter().flatten())
     }
 
     /// The value of an expression, with what it shows when it is used as a condition.
@@ -152,9 +129,9 @@ impl<'t> Walker<'t> {
             "&&" => (self.b.like(right), self.b.both(first, second)),
             "||" => {
                 let neither = self.b.both(first.negated(), second.negated());
-                (self.either(vec![left, right]), neither.negated())
+                (self.b.either([left, right]), neither.negated())
             }
-            _ => (self.either(vec![left, right]), Test::default()),
+            _ => (self.b.either([left, right]), Test::default()),
         }
     }
 
@@ -201,11 +178,7 @@ impl<'t> Walker<'t> {
     /// What a call shows about its first argument, should the callee be a type guard.
     fn guard(&mut self, node: Node<'t>, call: ExprId) -> Option<Test> {
         let argument = node.field("arguments")?.first_child()?;
-        let ty = self.b.expr(Expr::Element {
-            of: call,
-            index: GUARD_PLACE,
-            otherwise: ExprId::UNKNOWN,
-        });
+        let ty = self.b.element(call, GUARD_PLACE, ExprId::UNKNOWN);
         self.has_type(argument, ty)
     }
 

@@ -1,9 +1,6 @@
 //! What all named declarations share: their symbol, their doc, and their place in a scope.
 
-use rkg_graph::{
-    Arity, DeclId, DeclKind, Exposure, Expr, ExprId, Name, Space, SymbolIndex, SymbolKind,
-    Visibility,
-};
+use rkg_graph::{Arity, DeclId, Exposure, ExprId, Space, SymbolIndex, SymbolKind, Visibility};
 
 use super::expressions::{is_function, uncast};
 use super::{Context, Walker, jsdoc};
@@ -88,7 +85,7 @@ impl<'t> Walker<'t> {
         };
         let value = definition.value.map(|value| self.value(value, context));
         if let (Some(written), Some(value), None) = (definition.value, value, function) {
-            let place = self.named(decl);
+            let place = self.b.named(decl);
             self.b.store(written, value, place);
         }
         self.b.facts[decl].value = declared.or(value).unwrap_or(ExprId::UNKNOWN);
@@ -125,16 +122,6 @@ impl<'t> Walker<'t> {
             self.values
                 .insert((self.b.scope, self.b.facts[decl].name), decl);
         }
-    }
-
-    pub(super) fn data(&mut self, name: Name, value: ExprId) -> DeclId {
-        let decl = self.b.decl(name, DeclKind::Data);
-        self.b.facts[decl].value = value;
-        decl
-    }
-
-    pub(super) fn named(&mut self, decl: DeclId) -> ExprId {
-        self.b.expr(Expr::Decl(decl))
     }
 
     /// Lets `receiver.name(...)` reach the current symbol, with the parameters of `function`.

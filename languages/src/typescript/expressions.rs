@@ -151,16 +151,11 @@ impl<'t> Walker<'t> {
     /// The part of a tuple at `index`, or the `member` of any other value.
     pub(super) fn element_of(&mut self, of: ExprId, index: u32, member: &str) -> ExprId {
         let otherwise = self.part_of(of, member);
-        self.b.expr(Expr::Element {
-            of,
-            index,
-            otherwise,
-        })
+        self.b.element(of, index, otherwise)
     }
 
     pub(super) fn awaited(&mut self, value: ExprId) -> ExprId {
-        let member = protocol::AWAITED.into();
-        let awaited = self.b.expr(Expr::Unwrap { value, member });
+        let awaited = self.b.unwrapped(value, protocol::AWAITED);
         self.b.like(awaited)
     }
 
@@ -239,24 +234,18 @@ pub(super) fn is_function(node: Node<'_>) -> bool {
 }
 
 pub(super) fn unparenthesised(node: Node<'_>) -> Node<'_> {
-    innermost(node, |_| None)
+    node.innermost(bracketed)
 }
 
 /// An expression without the parentheses and casts around it.
 pub(super) fn uncast(node: Node<'_>) -> Node<'_> {
-    innermost(node, cast_operand)
+    node.innermost(|it| bracketed(it).or_else(|| cast_operand(it)))
 }
 
-fn innermost<'t>(mut node: Node<'t>, step: fn(Node<'t>) -> Option<Node<'t>>) -> Node<'t> {
-    loop {
-        let inner = match node.kind() {
-            "parenthesized_expression" | "jsx_expression" => node.first_child(),
-            _ => step(node),
-        };
-        match inner {
-            Some(inner) => node = inner,
-            None => return node,
-        }
+fn bracketed(node: Node<'_>) -> Option<Node<'_>> {
+    match node.kind() {
+        "parenthesized_expression" | "jsx_expression" => node.first_child(),
+        _ => None,
     }
 }
 

@@ -7,7 +7,7 @@ use rkg_graph::{
 use super::definitions::Standing;
 use super::variables::Binder;
 use super::{Context, Frame, TYPE_AND_VALUE, Walker, protocol};
-use crate::builder::NewSymbol;
+use crate::builder::{NewSymbol, Walk};
 use crate::syntax::Node;
 
 impl<'t> Walker<'t> {
@@ -32,16 +32,11 @@ impl<'t> Walker<'t> {
         if !is_hidden {
             self.bind(decl, space, standing);
         }
-        let outer = std::mem::replace(&mut self.b.symbol, symbol);
-        self.function(
-            node,
-            decl,
-            Context {
-                this,
-                ..Context::NONE
-            },
-        );
-        self.b.symbol = outer;
+        let context = Context {
+            this,
+            ..Context::NONE
+        };
+        self.inside(symbol, |walker| walker.function(node, decl, context));
     }
 
     /// The symbol of a function, which its overloads share. Also says whether this declaration
@@ -86,7 +81,7 @@ impl<'t> Walker<'t> {
                 let new = NewSymbol::new(SymbolKind::Function, own_name, node);
                 self.b.symbol = self.b.symbol(decl, new);
             }
-            let itself = self.named(context.defines.unwrap_or(decl));
+            let itself = self.b.named(context.defines.unwrap_or(decl));
             self.b.declare(own_name.name(), itself);
         }
         self.function(node, decl, context);
@@ -95,7 +90,7 @@ impl<'t> Walker<'t> {
         }
         self.b.close_block(block);
         self.b.symbol = outer;
-        self.named(decl)
+        self.b.named(decl)
     }
 
     /// Gives `decl` the signature of anything with parameters, and walks its body if it has one.
@@ -108,10 +103,7 @@ impl<'t> Walker<'t> {
         let documented = self.documented_signature(node);
 
         let mut parameters = Vec::new();
-        let list = node
-            .field("parameters")
-            .into_iter()
-            .flat_map(Node::children);
+        let list = node.children_in("parameters");
         for parameter in list.chain(node.field("parameter")) {
             let name = parameter.field("pattern").unwrap_or(parameter).name();
             let declared = match parameter.field("type") {
@@ -214,11 +206,9 @@ impl<'t> Walker<'t> {
 
         let index = parameters.len() as u32;
         let expected = (function != ExprId::UNKNOWN).then_some(function);
-        let expected = expected.map(|of| self.b.expr(Expr::Parameter { of, index }));
-        let mut inside = declared.unwrap_or_else(|| {
-            let value = self.b.union(expected.into_iter().chain(default));
-            self.b.like(value)
-        });
+        let expected = expected.map(|of| self.b.parameter_of(of, index));
+        let mut inside =
+            declared.unwrap_or_else(|| self.b.either(expected.into_iter().chain(default)));
         let rest = pattern
             .first_child()
             .filter(|_| pattern.kind() == "rest_pattern");
@@ -283,6 +273,6 @@ impl<'t> Walker<'t> {
                 ..Context::NONE
             },
         );
-        self.named(decl)
+        self.b.named(decl)
     }
 }

@@ -24,7 +24,7 @@ impl<'t> Walker<'t> {
         let qualifier = Some(named.name).filter(|_| named.symbol.is_none());
         self.b.symbol = named.symbol.unwrap_or(outer);
         let this = match self.b.facts[holder.decl].kind {
-            DeclKind::Function | DeclKind::Lambda => self.named(holder.decl),
+            DeclKind::Function | DeclKind::Lambda => self.b.named(holder.decl),
             _ => self.b.expr(Expr::This(holder.decl)),
         };
         let this = if holder.is_static {
@@ -50,10 +50,9 @@ impl<'t> Walker<'t> {
             self.b.symbol = outer;
         } else {
             let base = self.expression(source);
-            self.add_bases(holder.decl, [base]);
+            self.b.add_bases(holder.decl, [base]);
         }
-        let class = self.named(holder.decl);
-        self.b.instance(class)
+        self.b.instance_of(holder.decl)
     }
 
     /// The calls by which JavaScript without classes inherits: `inherits(Child, Parent)`, and any
@@ -74,7 +73,7 @@ impl<'t> Walker<'t> {
             _ => return,
         };
         if let Some(holder) = self.holder(first) {
-            self.add_bases(holder.decl, [base]);
+            self.b.add_bases(holder.decl, [base]);
         }
     }
 
@@ -157,8 +156,8 @@ impl<'t> Walker<'t> {
     /// Puts an object that can hold more members in front of a variable's value.
     fn derive_object(&mut self, variable: DeclId) -> DeclId {
         let object = self.b.decl(Name::default(), DeclKind::Object);
-        self.add_bases(object, [self.b.facts[variable].value]);
-        self.b.facts[variable].value = self.named(object);
+        self.b.add_bases(object, [self.b.facts[variable].value]);
+        self.b.facts[variable].value = self.b.named(object);
         self.assigned.forget(variable);
         object
     }

@@ -37,11 +37,7 @@ impl<'t> Walker<'t> {
             let value = self.module_value(module);
             return self.bind_import(name.name(), value);
         }
-        for part in node
-            .child("import_clause")
-            .into_iter()
-            .flat_map(Node::children)
-        {
+        for part in node.children_under("import_clause") {
             match part.kind() {
                 "identifier" => {
                     let value = self.imported(module, path, "default".into(), part);
@@ -64,10 +60,7 @@ impl<'t> Walker<'t> {
     /// The module that a string names, with a site for it, and its path.
     pub(super) fn source(&mut self, string: Option<Node<'t>>) -> Option<(ExprId, &'t str)> {
         let path = string_fragment(string?)?;
-        let module = self.b.expr(Expr::Module {
-            path: path.name(),
-            scope: ScopeId::FILE,
-        });
+        let module = self.b.file_module(path.name());
         self.b.site(SiteKind::Import, module, path);
         Some((module, path.text()))
     }
@@ -214,11 +207,11 @@ impl<'t> Walker<'t> {
             self.b.scope = outer;
             class
         } else {
-            let decl = self.data(name, ExprId::UNKNOWN);
+            let decl = self.b.data(name, ExprId::UNKNOWN);
             self.define(decl, Definition::new(symbol, Some(node)));
             decl
         };
-        self.named(decl)
+        self.b.named(decl)
     }
 
     pub(super) fn finish_exports(&mut self, root: Node<'t>) {

@@ -1,9 +1,9 @@
 //! Doc comments, and the types that they give to JavaScript.
 
-use rkg_graph::{DeclKind, Exposure, Expr, ExprId, Name, ScopeId, Space};
+use rkg_graph::{DeclKind, Exposure, ExprId, Name, ScopeId, Space};
 
 use super::Walker;
-use crate::builder::clean_doc;
+use crate::comments::{block_above, block_doc};
 use crate::syntax::Node;
 
 /// Longer types are left unknown, which also bounds how deeply they nest.
@@ -31,7 +31,7 @@ struct Tag<'a> {
 }
 
 pub(super) fn doc(declaration: Node<'_>) -> Option<String> {
-    text_of(comment_above(declaration)?)
+    block_doc(block_above(declaration)?)
 }
 
 /// The comment at the top of a file, if it says that it is about the file.
@@ -39,21 +39,7 @@ pub(super) fn file_doc(root: Node<'_>) -> Option<String> {
     let mut comments = root.tokens().take(2).filter(|token| token.is_comment());
     let marks = ["@module", "@file", "@packageDocumentation"];
     let about_file = comments.find(|one| marks.iter().any(|mark| one.text().contains(mark)))?;
-    text_of(about_file.text())
-}
-
-fn text_of(comment: &str) -> Option<String> {
-    let inner = comment.strip_prefix("/**")?.strip_suffix("*/")?;
-    let lines = inner.lines();
-    clean_doc(lines.map(|line| line.trim_start().strip_prefix('*').unwrap_or(line)))
-}
-
-/// The doc comment before a node, past any comments that speak to linters.
-fn comment_above(node: Node<'_>) -> Option<&str> {
-    let mut comments = node.preceding().take_while(|token| token.is_comment());
-    comments
-        .find(|one| one.text().starts_with("/**"))
-        .map(Node::text)
+    block_doc(about_file.text())
 }
 
 fn tags(comment: &str) -> impl Iterator<Item = Tag<'_>> {
@@ -80,7 +66,7 @@ impl<'t> Walker<'t> {
         if !self.is_javascript {
             return None;
         }
-        let tag = tags(comment_above(declaration)?).find(|one| one.tag == "type")?;
+        let tag = tags(block_above(declaration)?).find(|one| one.tag == "type")?;
         self.written_type(tag.ty)
     }
 
@@ -106,7 +92,7 @@ impl<'t> Walker<'t> {
             ) || matches!(kind, "export_statement" | "public_field_definition")
         };
         let holders = std::iter::successors(Some(function), |node| node.parent().filter(names_it));
-        let comment = holders.take(5).find_map(comment_above);
+        let comment = holders.take(5).find_map(block_above);
         for tag in tags(comment.unwrap_or_default()).take(64) {
             match (tag.tag, self.written_type(tag.ty)) {
                 ("param" | "arg", Some(ty)) => signature.parameters.push((tag.name.into(), ty)),
@@ -181,11 +167,7 @@ impl<'t> Walker<'t> {
             .and_then(|rest| rest.split_once(')'))
         {
             Some((quoted, rest)) => {
-                let path = quoted.trim_matches(['"', '\'']).into();
-                let module = self.b.expr(Expr::Module {
-                    path,
-                    scope: ScopeId::FILE,
-                });
+                let module = self.b.file_module(quoted.trim_matches(['"', '\'']));
                 (
                     if rest.is_empty() {
                         self.module_value(module)

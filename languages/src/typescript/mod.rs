@@ -26,7 +26,7 @@ mod variables;
 use rkg_graph::{DeclId, ExprId, FileFacts, FileRole, Language, Name, ScopeId, Space, SymbolIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::builder::{self, Block, Builder};
+use crate::builder::{self, Block, Builder, Walk};
 use crate::syntax::{Grammar, LazyGrammar};
 use crate::{Adapter, FileType};
 
@@ -217,6 +217,12 @@ impl Context {
             defines: None,
             qualifier: None,
         }
+    }
+}
+
+impl Walk for Walker<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
     }
 }
 

@@ -3,13 +3,15 @@
 //!
 //! Nothing is built, so a package's entry point in a missing `dist` is traced back to its source.
 
+use std::cmp::Reverse;
 use std::sync::LazyLock;
 
-use rkg_graph::{Expr, Key, Language, Manifest, Name};
+use rkg_graph::{Key, Language, Manifest, Name};
 use rkg_resolve::{FileRef, Located, Module, Reader, Rules, ScopeRef, Semantics, SourceFile};
 
 use super::manifests::section;
 use super::protocol;
+use crate::modules::{Project, member_scope};
 use crate::{paths, prelude};
 
 pub(super) struct TypeScriptRules;
@@ -101,10 +103,7 @@ fn global_scopes(file: FileRef<'_>) -> impl Iterator<Item = ScopeRef<'_>> {
     let facts = file.facts();
     let top = facts.scopes.first().into_iter();
     let marks = top.flat_map(|top| top.named(protocol::GLOBALS.into()));
-    marks.filter_map(move |mark| match facts[mark.value] {
-        Expr::Decl(namespace) => Some(file.scope(facts[namespace].members?)),
-        _ => None,
-    })
+    marks.filter_map(move |mark| Some(file.scope(member_scope(facts, mark.value)?)))
 }
 
 /// Whether a path names something that is not code, as a style sheet or a bundler's `?url` is.
@@ -122,13 +121,6 @@ fn is_asset(path: &str) -> bool {
 struct Search<'r, 'w> {
     reader: &'r mut Reader<'w>,
     from: FileRef<'w>,
-}
-
-/// A manifest, with the folder that its paths start from.
-#[derive(Clone, Copy)]
-struct Project<'w> {
-    folder: &'w str,
-    manifest: &'w Manifest,
 }
 
 impl<'w> Search<'_, 'w> {
@@ -194,7 +186,7 @@ impl<'w> Search<'_, 'w> {
     }
 
     fn folder(&mut self, folder: &str) -> Option<FileRef<'w>> {
-        let Some(package) = self.project(&paths::join(folder, "package.json")) else {
+        let Some(package) = Project::in_folder(self.reader, folder, "package.json") else {
             return self.file(&paths::join(folder, "index"));
         };
         let entries = package.manifest.section(section::ENTRIES);
@@ -234,18 +226,10 @@ impl<'w> Search<'_, 'w> {
         found.or_else(|| (!targets.is_empty()).then(|| self.source_of(package, subpath))?)
     }
 
-    fn project(&mut self, path: &str) -> Option<Project<'w>> {
-        let file = self.reader.file(path)?;
-        Some(Project {
-            folder: paths::folder(file.path.as_str()),
-            manifest: file.facts().manifest.as_ref()?,
-        })
-    }
-
     fn packages_above(&mut self) -> Vec<Project<'w>> {
         let folders = paths::ancestors(self.from.path.as_str());
         folders
-            .filter_map(|folder| self.project(&paths::join(folder, "package.json")))
+            .filter_map(|folder| Project::in_folder(self.reader, folder, "package.json"))
             .collect()
     }
 
@@ -267,15 +251,9 @@ impl<'w> Search<'_, 'w> {
                 || above.manifest.get(section::WORKSPACE, "").is_some()
         });
         let from = self.from.path;
-        candidates.sort_by_key(|path| {
-            let shared = path
-                .split('/')
-                .zip(from.split('/'))
-                .take_while(|(a, b)| a == b);
-            (std::cmp::Reverse(shared.count()), path.len())
-        });
+        candidates.sort_by_key(|path| (Reverse(paths::shared_parts(path, &from)), path.len()));
         let nearest = candidates.first().filter(|_| is_linked)?;
-        Some((self.project(nearest)?, subpath))
+        Some((Project::at(self.reader, nearest)?, subpath))
     }
 
     /// Through the `paths` and `baseUrl` of the nearest configuration.
@@ -300,7 +278,7 @@ impl<'w> Search<'_, 'w> {
     fn configs(&mut self) -> Vec<Project<'w>> {
         let nearest = paths::ancestors(self.from.path.as_str()).find_map(|folder| {
             let mut names = ["tsconfig.json", "jsconfig.json"].iter();
-            names.find_map(|name| self.project(&paths::join(folder, name)))
+            names.find_map(|name| Project::in_folder(self.reader, folder, name))
         });
         let mut pending: Vec<_> = nearest.into_iter().collect();
         let mut configs = Vec::new();
@@ -327,7 +305,9 @@ impl<'w> Search<'_, 'w> {
             paths::join(&path, "tsconfig.json"),
             path,
         ];
-        let found = files.iter().find_map(|file| self.project(file))?;
+        let found = files
+            .iter()
+            .find_map(|file| Project::at(self.reader, file))?;
         // A reference to another folder is another project, whose paths are its own.
         (how == "extends" || found.folder == config.folder).then_some(found)
     }

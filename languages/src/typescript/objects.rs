@@ -5,7 +5,7 @@ use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Space, SymbolKin
 use super::definitions::Definition;
 use super::expressions::{is_function, key_name, takes_context, uncast};
 use super::{Context, Walker, protocol};
-use crate::builder::{NewSymbol, Origin};
+use crate::builder::{NewSymbol, Origin, Walk};
 use crate::syntax::Node;
 
 impl<'t> Walker<'t> {
@@ -52,7 +52,7 @@ impl<'t> Walker<'t> {
 
     pub(super) fn add_member(&mut self, owner: DeclId, member: DeclId) {
         self.b.facts[member].owner = Some(owner);
-        let value = self.named(member);
+        let value = self.b.named(member);
         let name = self.b.facts[member].name;
         self.bind_member(owner, name, value);
         let scope = self.members_of(owner);
@@ -94,13 +94,13 @@ impl<'t> Walker<'t> {
             self.b.qualify(symbol, qualifier);
         }
 
-        let outer = std::mem::replace(&mut self.b.symbol, symbol);
-        self.decorators(decorators.iter().copied());
-        self.function(node, decl, context);
-        if kind == SymbolKind::Method {
-            self.allow_member_calls(decl);
-        }
-        self.b.symbol = outer;
+        self.inside(symbol, |this| {
+            this.decorators(decorators.iter().copied());
+            this.function(node, decl, context);
+            if kind == SymbolKind::Method {
+                this.allow_member_calls(decl);
+            }
+        });
 
         if is_accessor && let Some(signature) = self.b.facts[decl].signature.take() {
             let given = signature.parameters.first();
@@ -112,7 +112,7 @@ impl<'t> Walker<'t> {
             self.add_member(owner, decl);
         }
         if matches!(&*name, "[Symbol.iterator]" | "[Symbol.asyncIterator]") {
-            let method = self.named(decl);
+            let method = self.b.named(decl);
             let iterator = self.b.expr(Expr::Result(method));
             let item = self.part_of(iterator, protocol::ITEM);
             self.bind_member(owner, protocol::ITEM.into(), item);
@@ -123,7 +123,7 @@ impl<'t> Walker<'t> {
         let Some(at) = node.field("name") else {
             return self.descend(node);
         };
-        let decl = self.data(key_name(at), ExprId::UNKNOWN);
+        let decl = self.b.data(key_name(at), ExprId::UNKNOWN);
         self.b.facts[decl].is_static = node.child("static").is_some();
         self.add_member(owner, decl);
         let annotation = node.field("type");
@@ -143,9 +143,7 @@ impl<'t> Walker<'t> {
             )
         };
         let symbol = self.define(decl, definition);
-        let outer = std::mem::replace(&mut self.b.symbol, symbol);
-        self.decorators(node.fields("decorator"));
-        self.b.symbol = outer;
+        self.inside(symbol, |this| this.decorators(node.fields("decorator")));
     }
 
     /// `constructor(private name: Type)` declares a field too.
@@ -154,16 +152,15 @@ impl<'t> Walker<'t> {
         if modifiers.iter().any(|one| node.child(one).is_some())
             && let Expr::This(class) = self.b.facts[self.frame.this]
         {
-            let field = self.data(name.name(), value);
+            let field = self.b.data(name.name(), value);
             self.add_member(class, field);
-            let place = self.named(field);
+            let place = self.b.named(field);
             self.b
                 .set_origin(name.name(), Origin::ParameterOf(self.b.symbol));
             self.b.store(name, value, place);
-            let outer = self.b.symbol;
-            self.b.symbol = self.b.facts[class].symbol.unwrap_or(outer);
-            self.new_symbol(field, NewSymbol::new(SymbolKind::Field, name, node));
-            self.b.symbol = outer;
+            let parent = self.b.facts[class].symbol.unwrap_or(self.b.symbol);
+            let new = NewSymbol::new(SymbolKind::Field, name, node);
+            self.inside(parent, |this| this.new_symbol(field, new));
         }
     }
 
@@ -192,7 +189,7 @@ impl<'t> Walker<'t> {
         // A written type is one that the object implements. What a callee expects is left out:
         // choosing among its overloads asks for the object's supertypes.
         if self.is_written_type(context.expected) && self.b.facts.symbols.len() > first_symbol {
-            self.add_bases(decl, [context.expected]);
+            self.b.add_bases(decl, [context.expected]);
         }
         // An argument's methods are called through the callee's types, not from afar by name.
         if matches!(self.b.facts[context.expected], Expr::Expected { .. }) && !self.is_javascript {
@@ -200,7 +197,7 @@ impl<'t> Walker<'t> {
                 symbol.visibility = Visibility::File;
             }
         }
-        self.named(decl)
+        self.b.named(decl)
     }
 
     fn is_written_type(&self, ty: ExprId) -> bool {
@@ -233,7 +230,7 @@ impl<'t> Walker<'t> {
                 _ => self.descend(entry),
             }
         }
-        self.add_bases(owner, spreads.into_iter().rev());
+        self.b.add_bases(owner, spreads.into_iter().rev());
     }
 
     fn property_context(&mut self, owner: DeclId, key: Node<'t>, object: Context) -> Context {
@@ -253,7 +250,7 @@ impl<'t> Walker<'t> {
     fn pair(&mut self, owner: DeclId, key: Node<'t>, value: Node<'t>, object: Context) {
         let name = key_name(key);
         if let Some(entry) = key.parent().filter(|_| is_function(uncast(value))) {
-            let decl = self.data(name, ExprId::UNKNOWN);
+            let decl = self.b.data(name, ExprId::UNKNOWN);
             self.add_member(owner, decl);
             let definition = Definition {
                 context: self.property_context(owner, key, object),

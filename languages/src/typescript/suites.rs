@@ -37,8 +37,7 @@ impl<'t> Walker<'t> {
         let Some((kind, word)) = self.block_named_by(callee) else {
             return;
         };
-        let list = call.field("arguments").into_iter();
-        let arguments: Vec<_> = list.flat_map(Node::children).collect();
+        let arguments: Vec<_> = call.children_in("arguments").collect();
         let mut values = arguments.iter().map(|one| uncast(*one));
         let function = values.find(|one| is_function(*one));
         let name = match (kind, &arguments[..]) {

@@ -132,16 +132,12 @@ impl<'t> Walker<'t> {
     /// Declares the type parameters of `node` in the current scope, as those of `decl`.
     pub(super) fn type_parameters(&mut self, decl: DeclId, node: Node<'t>) {
         let mut parameters = Vec::new();
-        for one in node
-            .field("type_parameters")
-            .into_iter()
-            .flat_map(Node::children)
-        {
+        for one in node.children_in("type_parameters") {
             let name = one.field("name").map_or(Name::default(), Node::name);
             self.type_variables.insert(name.as_str());
             let (parameter, instance) = self.b.type_parameter(name);
             let bound = one.field("constraint").map(|bound| self.ty(bound));
-            self.add_bases(parameter, bound);
+            self.b.add_bases(parameter, bound);
             self.b.facts[parameter].value = self.optional_type(one.field("value"));
             parameters.push(instance);
         }
@@ -213,7 +209,7 @@ impl<'t> Walker<'t> {
         self.b.scope = self.b.member_scope(decl);
         self.members(decl, node);
         self.b.scope = outer;
-        self.named(decl)
+        self.b.named(decl)
     }
 
     fn lookup_type(&mut self, node: Node<'t>) -> ExprId {
@@ -256,10 +252,7 @@ impl<'t> Walker<'t> {
 /// The names after `infer` in the first part of a pattern.
 fn inferred_names(pattern: Node<'_>) -> impl Iterator<Item = Name> {
     const MAX_PATTERN_NODES: usize = 1_000;
-    let nodes = [pattern]
-        .into_iter()
-        .chain(pattern.descendants())
-        .take(MAX_PATTERN_NODES);
+    let nodes = pattern.subtree().take(MAX_PATTERN_NODES);
     let marks = nodes.filter(|node| node.kind() == "infer_type");
     marks.filter_map(Node::first_child).map(Node::name)
 }

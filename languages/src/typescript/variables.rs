@@ -73,20 +73,20 @@ impl<'t> Walker<'t> {
                 };
                 let decl = self.named_class(name.name(), new, class, standing);
                 if let Binder::Assign = binder {
-                    let value = self.named(decl);
+                    let value = self.b.named(decl);
                     self.b.assign(name.name(), value);
                 }
             }
             (_, Binder::Top(standing)) => {
-                let decl = self.data(name.name(), ExprId::UNKNOWN);
+                let decl = self.b.data(name.name(), ExprId::UNKNOWN);
                 self.bind(decl, Space::VALUE, standing);
                 self.define(decl, definition);
             }
             (Some(function), _)
                 if is_function(function) && !self.is_reassigned(definition.symbol) =>
             {
-                let decl = self.data(name.name(), ExprId::UNKNOWN);
-                let value = self.named(decl);
+                let decl = self.b.data(name.name(), ExprId::UNKNOWN);
+                let value = self.b.named(decl);
                 self.pattern(name, value, binder);
                 self.define(decl, definition);
             }
@@ -97,7 +97,7 @@ impl<'t> Walker<'t> {
     /// Whether a variable is assigned again in its block, which makes its first function a mere
     /// placeholder.
     fn is_reassigned(&self, variable: NewSymbol<'t>) -> bool {
-        let mut outer = std::iter::successors(variable.node.parent(), |node| node.parent());
+        let mut outer = variable.node.ancestors();
         let block = outer.find(|node| !node.kind().ends_with("_declaration"));
         let (Some(block), Some(places)) = (block, self.reassignments.get(&variable.name.name()))
         else {
@@ -183,7 +183,7 @@ impl<'t> Walker<'t> {
             }
             "array_pattern" => {
                 let mut index = 0;
-                for token in node.tokens().filter(|token| !token.is_comment()) {
+                for token in node.code_tokens() {
                     let part = match token.kind() {
                         "[" | "]" => continue,
                         "," => {
@@ -240,7 +240,7 @@ impl<'t> Walker<'t> {
                 standing.exposure,
             );
         }
-        let decl = self.data(name.name(), value);
+        let decl = self.b.data(name.name(), value);
         self.bind(decl, Space::VALUE, standing);
         self.b
             .symbol(decl, NewSymbol::new(SymbolKind::Constant, name, name));
