@@ -34,21 +34,53 @@ pub fn tokens(file_type: FileType, text: &str) -> Option<Vec<Token>> {
 }
 
 fn collect(grammar: &Grammar, parent: Node<'_>, depth: u32, tokens: &mut Vec<Token>) {
-    let is_code = |node: &Node<'_>| !node.is_comment() && !(grammar.is_docs)(*node);
-    let parts: Vec<_> = parent.tokens().filter(is_code).collect();
-    for (at, &node) in parts.iter().enumerate() {
-        // The spaces in a string count, and not all of them are in its children.
-        let is_whole = node.kind().contains("string") || node.tokens().next().is_none();
-        let closes = |next: &Node<'_>| matches!(next.kind(), ")" | "]" | "}");
-        let is_trailing_comma = node.kind() == "," && parts.get(at + 1).is_some_and(closes);
-        if !is_whole {
+    let token = |line, text: &str| Token {
+        line,
+        depth,
+        hash: FxBuildHasher.hash_one((parent.kind(), text)),
+    };
+    let is_code = |node: &Node<'_>| match node.is_comment() {
+        true => (grammar.is_directive)(*node),
+        false => !(grammar.is_docs)(*node),
+    };
+    let closes = |next: Node<'_>| matches!(next.kind(), ")" | "]" | "}");
+    let mut previous = None;
+    for node in parent.tokens() {
+        tokens
+            .extend(hidden_between(parent, previous, Some(node)).map(|it| token(node.line(), it)));
+        previous = Some(node);
+        if !is_code(&node)
+            || node.kind() == "," && node.following().find(is_code).is_some_and(closes)
+        {
+            continue;
+        }
+        // The spaces in a literal count, and not all of them are in its children.
+        let is_text = node.kind().contains("string") || node.kind() == "character_literal";
+        if node.is_comment() {
+            let words = node.text().split_whitespace();
+            tokens.extend(words.map(|word| token(node.line(), word)));
+        } else if !is_text && node.tokens().next().is_some() {
             collect(grammar, node, depth + 1, tokens);
-        } else if !is_trailing_comma && !node.text().trim().is_empty() {
-            tokens.push(Token {
-                line: node.line(),
-                depth,
-                hash: FxBuildHasher.hash_one((parent.kind(), node.text())),
-            });
+        } else if !node.text().trim().is_empty() {
+            tokens.push(token(node.line(), node.text()));
         }
     }
+    let last_line = parent.span().end_line;
+    tokens.extend(hidden_between(parent, previous, None).map(|it| token(last_line, it)));
+}
+
+/// The code between two children that has no node, as a grammar's hidden tokens have none.
+fn hidden_between<'t>(
+    parent: Node<'t>,
+    before: Option<Node<'t>>,
+    after: Option<Node<'t>>,
+) -> Option<&'t str> {
+    let whole = parent.range();
+    let start = before.map_or(whole.start, |node| node.range().end);
+    let end = after.map_or(whole.end, |node| node.range().start);
+    let gap = start.checked_sub(whole.start)?..end.checked_sub(whole.start)?;
+    let is_layout =
+        |letter: char| letter.is_whitespace() || matches!(letter, ';' | '\\' | '\u{feff}');
+    let text = parent.text().get(gap)?.trim_matches(is_layout);
+    (!text.is_empty()).then_some(text)
 }

@@ -92,6 +92,38 @@ fn layout_is_cosmetic_unless_the_language_reads_it() {
 }
 
 #[test]
+fn code_that_a_grammar_hides_or_takes_for_a_comment_is_not_cosmetic() {
+    let csharp = "class A {\n  int F() {\n#if X\n    return 1;\n#else\n    return 2;\n#endif\n  }\n\n  \
+        void G() {\n#if Y\n    F();\n#endif\n  }\n\n  \
+        void H() {\n#region Old\n    F();\n#endregion\n  }\n}\n";
+    let kotlin = "fun f() {\n  g('a')\n}\n\nfun h() {\n  g(1);\n}\n\n\
+        fun k() {\n  one@ for (a in b) {\n    g(a)\n  }\n}\n";
+    let go = "package a\n\nfunc TestA(t *T) {\n\tf(1)\n}\n";
+    let scratch = edited(
+        &[("a.cs", csharp), ("a.kt", kotlin), ("a_test.go", go)],
+        &[
+            ("a.cs", "return 2", "return 3"),
+            ("a.cs", "#if Y", "#if Z"),
+            ("a.cs", "Old", "New"),
+            ("a.kt", "'a'", "'b'"),
+            ("a.kt", "g(1);", "g(1)"),
+            ("a.kt", "one@", "two@"),
+            ("a_test.go", "f(1)", "f(1) // Why."),
+        ],
+    );
+    let expected = [
+        "body a.cs::A.F",
+        "body a.cs::A.G",
+        "body a.kt::f",
+        "body a.kt::k",
+        "cosmetic a.cs::A.H",
+        "cosmetic a.kt::h",
+        "cosmetic a_test.go::TestA",
+    ];
+    assert_eq!(changes(&scratch.json(&["review"])), expected);
+}
+
+#[test]
 fn a_string_that_stands_alone_is_docs_in_python_and_a_directive_in_javascript() {
     let scratch = edited(
         &[

@@ -198,3 +198,13 @@ fn a_shell_passes_a_hostile_path_on_as_one_argument() {
     assert_eq!(run.succeeded(), format!("<./{path}::test_audit>"));
     assert!(!scratch.root.join("made").exists());
 }
+
+#[test]
+fn a_module_holds_tests_however_it_imports_pytest() {
+    for import in ["import pytest as pt", "import os, pytest"] {
+        let tests = format!("{import}\nfrom till import audit\ndef test_audit():\n    audit()\n");
+        let scratch = Scratch::new(&[("till.py", TILL), ("checks.py", &tests)]);
+        let command = ["pytest checks.py::test_audit"];
+        assert_eq!(scratch.commands_for("audit"), command, "{import}");
+    }
+}

@@ -3,6 +3,7 @@
 //! | module | is for |
 //! |---|---|
 //! | `scopes`, `decls`, `exprs`, `lambdas`, `sites`, `symbols` | making each part of the facts |
+//! | `signatures`, `ids` | spelling out what people see of a symbol |
 //! | `flow` | following local variables through branches |
 //! | `handovers` | noting where values go |
 //! | `fixtures` | joining tests to what runs for them |
@@ -14,8 +15,10 @@ mod exprs;
 mod fixtures;
 mod flow;
 mod handovers;
+mod ids;
 mod lambdas;
 mod scopes;
+mod signatures;
 mod sites;
 mod symbols;
 mod walk;
@@ -42,7 +45,7 @@ pub struct Builder {
     /// The names that were looked up and were not local variables at the time.
     free_names: FxHashSet<Name>,
     /// How to qualify each symbol, by its index.
-    naming: Vec<symbols::Naming>,
+    naming: Vec<ids::Naming>,
 }
 
 /// The facts that `walk` finds in a parsed file, or the reason that there are none.

@@ -1,17 +1,14 @@
-//! Symbols: their places, signatures, docs, and the qualified names that make up their ids.
+//! Symbols and their places.
 
 use rkg_graph::{
-    Arity, DeclId, Location, Name, Parameter, Problem, Span, SymbolFacts, SymbolIndex, SymbolKind,
-    Visibility, title_in_id,
+    Arity, DeclId, Location, Name, Parameter, Span, SymbolFacts, SymbolIndex, SymbolKind,
+    Visibility,
 };
-use rustc_hash::FxHashMap;
 
 use super::Builder;
+use super::ids::Naming;
+use super::signatures::one_line;
 use crate::syntax::Node;
-
-const MAX_SIGNATURE: usize = 300;
-/// An id spells out every name around it, so a small file can have gigabytes of them.
-const MAX_IDS_MIB: usize = 32;
 
 #[derive(Clone, Copy)]
 pub struct NewSymbol<'t> {
@@ -52,68 +49,6 @@ impl<'t> NewSymbol<'t> {
             header_end_line: before_body.unwrap_or(end_line).max(self.name.line()),
         }
     }
-
-    fn signature(&self) -> String {
-        let whole = self.node.range();
-        let end = self.body.map_or(whole.end, |body| body.range().start);
-        let text = self.node.text();
-        let slice = |from: usize, to: usize| text.get(from - whole.start..to - whole.start);
-
-        let mut pieces = Vec::new();
-        let mut from = whole.start;
-        let limit = end.min(whole.start + 8 * MAX_SIGNATURE);
-        let header = self.node.descendants();
-        // The comments before a body may be children of its first token.
-        let header = header.take_while(|node| node.range().start <= limit);
-        for node in header.filter(|node| node.range().start < limit) {
-            let kind = node.kind();
-            let is_modifier = || node.parent().is_some_and(|list| list.kind() == "modifiers");
-            let is_decorator = (matches!(kind, "decorator" | "annotation" | "marker_annotation")
-                || kind == "attribute" && is_modifier())
-                && node.text().starts_with(['@', '['])
-                || kind == "attribute_list";
-            let is_decorator = is_decorator && node.range().end <= self.name.range().start;
-            if (node.is_comment() || is_decorator) && node.range().start >= from {
-                pieces.extend(slice(from, node.range().start));
-                from = node.range().end;
-            }
-        }
-        // Many names may share one long declaration, so only its start is read for each.
-        let cut = end.min(from + 8 * MAX_SIGNATURE).max(from) - whole.start;
-        pieces.extend(slice(from, whole.start + text.floor_char_boundary(cut)));
-        one_line(pieces.into_iter().flat_map(str::split_whitespace))
-    }
-}
-
-/// Joins words as if the declaration had been written on one line.
-fn one_line<'a>(words: impl Iterator<Item = &'a str>) -> String {
-    let mut line = String::new();
-    for word in words {
-        let closes = word.starts_with([')', ']']) || word.starts_with('>') && line.ends_with(',');
-        if closes && line.ends_with(',') {
-            line.pop();
-        }
-        let is_operator = line.ends_with(" <") || line.ends_with("<<");
-        let opens = line.ends_with(['(', '[', '<']) && !is_operator;
-        if !line.is_empty() && !closes && !opens {
-            line.push(' ');
-        }
-        line.push_str(word);
-        if line.len() > MAX_SIGNATURE {
-            line.truncate(line.floor_char_boundary(MAX_SIGNATURE));
-            line.push('…');
-            return line;
-        }
-    }
-    line.trim_end_matches([':', ';', ',', '=', ' ']).to_owned()
-}
-
-#[derive(Default)]
-pub(super) struct Naming {
-    /// What comes between the parent's name and its own, for a member written outside its type.
-    qualifier: Option<Name>,
-    /// What tells it from others of its name.
-    distinction: Option<String>,
 }
 
 impl Builder {
@@ -181,80 +116,6 @@ impl Builder {
     /// Gives a symbol a signature that no one node holds.
     pub fn set_header(&mut self, index: SymbolIndex, text: &str) {
         self.facts[index].signature = one_line(text.split_whitespace());
-    }
-
-    /// Names a symbol `Parent.qualifier.name`: a member whose type is declared elsewhere.
-    pub fn qualify(&mut self, index: SymbolIndex, qualifier: Name) {
-        self.naming[index.0 as usize].qualifier = Some(qualifier);
-    }
-
-    /// Gives what to add in brackets to a symbol's id if another has the same name: its trait,
-    /// its role as an accessor, or its parameter types.
-    pub fn distinguish(&mut self, index: SymbolIndex, distinction: &str) {
-        let mut line = one_line(distinction.split_whitespace());
-        // A label keeps its colon.
-        line.extend(distinction.ends_with(':').then_some(':'));
-        self.naming[index.0 as usize].distinction = Some(line);
-    }
-
-    pub(super) fn check_length_of_ids(&self) -> Result<(), Problem> {
-        let mut lengths: Vec<usize> = Vec::with_capacity(self.naming.len());
-        for (symbol, naming) in self.facts.symbols.iter().zip(&self.naming) {
-            let outer = symbol.parent.map_or(0, |index| lengths[index.0 as usize]);
-            let qualifier = naming.qualifier.map_or(0, |name| name.len());
-            let distinction = naming.distinction.as_ref().map_or(0, String::len);
-            lengths.push(outer + qualifier + distinction + symbol.name.len() + 1);
-        }
-        if lengths.iter().sum::<usize>() > MAX_IDS_MIB << 20 {
-            let reason = format!("the ids of its symbols take more than {MAX_IDS_MIB} MiB");
-            return Err(Problem::Skipped { reason });
-        }
-        Ok(())
-    }
-
-    pub(super) fn qualify_symbols(&mut self) {
-        let symbols = &mut self.facts.symbols;
-        let path_in = |parent: &str, naming: &Naming, name: Name| {
-            let parts = [parent, naming.qualifier.unwrap_or_default().as_str(), &name];
-            let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-            parts.join(".")
-        };
-        let parent_of = |symbol: &SymbolFacts| symbol.parent.map_or(0, |index| index.0 as usize);
-
-        let mut plain = vec![String::new()];
-        for (symbol, naming) in symbols.iter().zip(&self.naming).skip(1) {
-            plain.push(path_in(&plain[parent_of(symbol)], naming, symbol.name));
-        }
-        let mut namesakes: FxHashMap<&str, u32> = FxHashMap::default();
-        for name in &plain {
-            *namesakes.entry(name).or_default() += 1;
-        }
-
-        let mut taken: FxHashMap<String, u32> = FxHashMap::default();
-        taken.insert(String::new(), 1);
-        for (index, naming) in self.naming.iter().enumerate().skip(1) {
-            let parent = symbols[parent_of(&symbols[index])].qualified;
-            let mut name = path_in(&parent, naming, spelt_in_id(&symbols[index]));
-            if let Some(distinction) = &naming.distinction
-                && namesakes[plain[index].as_str()] > 1
-            {
-                name = format!("{name}({distinction})");
-            }
-            // A name may itself end as an ordinal does, so the result is checked again.
-            while let Some(count) = taken.get_mut(&name) {
-                *count += 1;
-                name = format!("{name}#{count}");
-            }
-            symbols[index].qualified = Name::from(&name);
-            taken.insert(name, 1);
-        }
-    }
-}
-
-fn spelt_in_id(symbol: &SymbolFacts) -> Name {
-    match symbol.kind {
-        SymbolKind::Test | SymbolKind::Suite => title_in_id(symbol.name),
-        _ => symbol.name,
     }
 }
 

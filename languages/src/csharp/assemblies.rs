@@ -4,7 +4,8 @@
 use rkg_graph::{Expr, Name};
 use rkg_resolve::{FileRef, Reader, ScopeRef};
 
-use super::namespaces::{Entry, declares_type};
+use super::entries::Entry;
+use super::namespaces::declares_type;
 use crate::dotnet::{Project, Settings, Using};
 use crate::paths;
 

@@ -6,7 +6,7 @@ use rkg_graph::{
 
 use super::assemblies::PARTIAL;
 use super::attributes::{self, attribute_name};
-use super::namespaces::Entry;
+use super::entries::Entry;
 use super::types::{REF_STRUCT, STRUCT, type_parameter_names};
 use super::{Class, Walker, dotted, has_modifier, name_of};
 use crate::builder::{NewSymbol, Walk};

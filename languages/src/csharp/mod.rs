@@ -11,9 +11,12 @@ mod classes;
 mod conditionals;
 mod creations;
 mod docs;
+mod entries;
 mod expressions;
+mod extensions;
 mod frameworks;
 mod functions;
+mod literals;
 mod members;
 mod namespaces;
 mod patterns;
@@ -44,9 +47,11 @@ pub(crate) static ADAPTER: Adapter = Adapter {
 };
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| {
-    Grammar::new(tree_sitter_c_sharp::LANGUAGE)
+    let mut grammar = Grammar::new(tree_sitter_c_sharp::LANGUAGE)
         .with_trivia(&["preproc_", "#"])
-        .with_values(&["this", "base"])
+        .with_values(&["this", "base"]);
+    grammar.is_directive = conditionals::is_directive;
+    grammar
 });
 
 const SOURCE: FileType = FileType {

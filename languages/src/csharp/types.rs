@@ -2,7 +2,7 @@
 
 use rkg_graph::{DeclId, Expr, ExprId, Name, SiteKind, Space, Variance};
 
-use super::namespaces::Request;
+use super::entries::Request;
 use super::{Walker, name_of};
 use crate::builder::declared::NamedType;
 use crate::dotnet::with_arity;

@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use rkg_graph::{DeclKind, Exposure, ExprId, FileFacts, Name, ScopeId, SiteKind, Space};
 
-use super::namespaces::{Entry, Request};
+use super::entries::{Entry, Request};
 use super::{Namespace, SOURCE, Walker, dotted, name_of};
 use crate::dotnet::{Using, usings_in};
 use crate::syntax::Node;

@@ -3,6 +3,8 @@
 
 use rkg_graph::is_distinctive;
 
+use crate::spelling::is_in_word;
+
 /// Anything longer is data.
 const MAX_NAME: usize = 200;
 
@@ -35,7 +37,7 @@ pub fn find(text: &str, setting: Setting) -> Vec<Found> {
     let subject = text.len() - text.trim_start_matches(['@', '&', '*', '.', ' ']).len();
     let mut found = Vec::new();
     let mut at = 0;
-    while let Some(skipped) = text[at..].find(is_in_identifier) {
+    while let Some(skipped) = text[at..].find(is_in_word) {
         let offset = at + skipped;
         at = offset + path_length(&text[offset..]);
         let (before, after) = (&text[..offset], &text[at..]);
@@ -90,17 +92,13 @@ pub fn target(text: &str) -> Option<Found> {
     })
 }
 
-pub fn is_in_identifier(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
-}
-
 /// The length of the identifiers, and the separators between them, that `text` starts with.
 fn path_length(text: &str) -> usize {
-    let mut rest = text.trim_start_matches(is_in_identifier);
+    let mut rest = text.trim_start_matches(is_in_word);
     while let Some(next) = rest.strip_prefix("::").or(rest.strip_prefix(['.', '#']))
-        && next.starts_with(is_in_identifier)
+        && next.starts_with(is_in_word)
     {
-        rest = next.trim_start_matches(is_in_identifier);
+        rest = next.trim_start_matches(is_in_word);
     }
     text.len() - rest.len()
 }

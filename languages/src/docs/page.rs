@@ -7,6 +7,7 @@ use rkg_graph::{
 use rustc_hash::FxHashMap;
 
 use super::names::{self, Found, Setting};
+use crate::spelling::is_in_word;
 
 const MAX_TITLE: usize = 300;
 const MAX_SLUG: usize = 80;
@@ -165,7 +166,7 @@ impl<'t> Page<'t> {
 /// A title as a name: no dot, which would read as nesting, and nothing that a shell needs quoted.
 fn slug(title: &str) -> String {
     let lower = title.to_lowercase();
-    let words = lower.split(|letter| !names::is_in_identifier(letter));
+    let words = lower.split(|letter| !is_in_word(letter));
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     let slug = words.join("-");
     match &slug[..slug.floor_char_boundary(MAX_SLUG)] {

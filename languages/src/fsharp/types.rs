@@ -3,7 +3,7 @@
 use rkg_graph::{DeclId, DeclKind, Expr, ExprId, Name, Parameter, Space};
 
 use super::Walker;
-use super::names::{self, last_name, plain};
+use super::names::{last_name, plain};
 use crate::dotnet::with_arity;
 use crate::syntax::Node;
 

@@ -27,13 +27,17 @@ pub(crate) static ADAPTER: Adapter = Adapter {
     languages: &[Language::Go],
     file_type,
     extract,
-    grammar: |file_type| (file_type == SOURCE).then(|| &*GRAMMAR),
+    grammar: |file_type| (file_type != MANIFEST).then(|| &*GRAMMAR),
     role,
     rules: &modules::GoRules,
     frameworks: &frameworks::FRAMEWORKS,
 };
 
-static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_go::LANGUAGE));
+static GRAMMAR: LazyGrammar = LazyGrammar::new(|| {
+    let mut grammar = Grammar::new(tree_sitter_go::LANGUAGE);
+    grammar.is_directive = |comment| comment.text().starts_with("//go:");
+    grammar
+});
 
 const SOURCE: FileType = FileType {
     language: Language::Go,

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use rkg_graph::{Expr, Key, Name, ScopeId};
-use rkg_resolve::{FileRef, Located, Module, Reader, Rules, ScopeRef, Semantics, SourceFile};
+use rkg_resolve::{FileRef, Located, Reader, Rules, ScopeRef, Semantics, SourceFile};
 
 use super::constraints::{Constrained, can_meet};
 use super::is_test;

@@ -91,12 +91,8 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
 }
 
 fn imports_testing(root: Node<'_>) -> bool {
-    let mut modules = root.children().filter_map(|node| match node.kind() {
-        "import_statement" => node.field("name"),
-        _ => node.field("module_name"),
-    });
-    modules
-        .any(|module| module.text().trim_start_matches("std.").split('.').next() == Some("testing"))
+    python::imported_modules(root)
+        .any(|module| module.trim_start_matches("std.").split('.').next() == Some("testing"))
 }
 
 type Walker<'t> = python::Walker<'t, Mojo>;

@@ -101,3 +101,12 @@ impl<'t, D: Dialect> Walker<'t, D> {
 fn is_typing(module: &str) -> bool {
     matches!(module, "typing" | "typing_extensions" | "collections.abc")
 }
+
+/// The modules that the statements at the top of a file import, or import from.
+pub(crate) fn imported_modules(root: Node<'_>) -> impl Iterator<Item = &str> {
+    let entries = root.children().flat_map(|node| match node.kind() {
+        "import_statement" => node.fields("name"),
+        _ => node.fields("module_name"),
+    });
+    entries.map(|entry| entry.field("name").unwrap_or(entry).text())
+}

@@ -2,19 +2,24 @@
 
 mod annotations;
 mod calls;
+mod classes;
+mod conditions;
 mod declarations;
+mod decorators;
 mod dialect;
 mod expressions;
 mod frameworks;
+mod functions;
 mod imports;
 mod modules;
 mod parameters;
+mod patterns;
 mod pyproject;
 mod rules;
 pub(crate) mod scripts;
 mod special;
 mod statements;
-mod tests;
+mod testing;
 mod variables;
 
 use rkg_graph::{DeclId, ExprId, FileFacts, FileRole, Language, Name, Space, SymbolIndex};
@@ -26,6 +31,7 @@ use dialect::Python;
 pub(crate) use {
     declarations::{doc_of_statement, docstring},
     expressions::{last_name, passing_of, plain_string},
+    imports::imported_modules,
     modules::ImportPath,
     rules::IMPORT_PATH,
 };
@@ -98,7 +104,7 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
     }
     builder::build(Tree::parse(&GRAMMAR, text), |builder, root| {
         let mut walker = Walker::new(builder, Python, root);
-        walker.is_test_file = file_type == TESTS || tests::imports_pytest(root);
+        walker.is_test_file = file_type == TESTS || testing::imports_pytest(root);
         walker.block(root);
         walker.close_namespace();
         walker.apply_exports();
@@ -141,6 +147,12 @@ enum FrameKind {
     Function(Block),
 }
 
+impl Frame<'_> {
+    fn is_function(&self) -> bool {
+        matches!(self.kind, FrameKind::Function(_))
+    }
+}
+
 impl<'t, D: Dialect> Walker<'t, D> {
     pub fn new(mut b: Builder, dialect: D, root: Node<'t>) -> Self {
         b.facts[SymbolIndex::MODULE].doc = declarations::docstring(root);
@@ -160,7 +172,7 @@ impl<'t, D: Dialect> Walker<'t, D> {
     }
 
     pub fn in_function(&mut self) -> bool {
-        matches!(self.frame().kind, FrameKind::Function(_))
+        self.frame().is_function()
     }
 
     fn enclosing_class(&self) -> Option<DeclId> {

@@ -2,12 +2,11 @@
 
 use rkg_graph::{Expr, ExprId};
 
-use super::{Dialect, NAMES, Walker};
-use crate::builder::Test;
+use super::{Dialect, Walker};
 use crate::syntax::Node;
 
 impl<'t, D: Dialect> Walker<'t, D> {
-    fn block_in(&mut self, node: Node<'t>, field: &str) {
+    pub(super) fn block_in(&mut self, node: Node<'t>, field: &str) {
         if let Some(block) = node.field(field) {
             self.block(block);
         }
@@ -117,7 +116,7 @@ impl<'t, D: Dialect> Walker<'t, D> {
     }
 
     fn try_statement(&mut self, node: Node<'t>) {
-        let clauses = |kind| node.children().filter(move |child| child.kind() == kind);
+        let clauses = |kind| node.children_of(kind);
         let fork = self.b.fork();
         self.block_in(node, "body");
         clauses("else_clause").for_each(|clause| self.block(clause));
@@ -175,173 +174,5 @@ impl<'t, D: Dialect> Walker<'t, D> {
         if let Some(alias) = pattern.field("alias") {
             self.assign_pattern(alias.first_child().unwrap_or(alias), value);
         }
-    }
-
-    fn match_statement(&mut self, node: Node<'t>) {
-        let subject = node.field("subject");
-        let values: Vec<_> = node
-            .fields("subject")
-            .map(|one| self.expression(one))
-            .collect();
-        let value = match values[..] {
-            [only] => only,
-            _ => self.b.expr(Expr::Tuple(values.into())),
-        };
-        let place = subject.and_then(|subject| self.place(subject));
-
-        let fork = self.b.fork();
-        let mut paths = vec![self.b.end_path(fork)];
-        for case in node.children_in("body") {
-            let patterns: Vec<_> = case
-                .children()
-                .filter(|one| one.role().is_empty())
-                .collect();
-            let matched = match patterns[..] {
-                [only] => self.pattern(only, value),
-                _ => self.sequence_pattern(&patterns, value),
-            };
-            if let Some(place) = place {
-                let test = self.b.type_test(place, value, matched);
-                self.b.assume(&test.when_true);
-            }
-            let guard = self.condition(case.field("guard").and_then(Node::first_child));
-            self.b.assume(&guard.when_true);
-            self.block_in(case, "consequence");
-            paths.push(self.b.end_path(fork));
-        }
-        self.b.join(fork, paths);
-    }
-
-    /// Binds the names in a `case` pattern. Returns `value` as the pattern narrows it.
-    fn pattern(&mut self, node: Node<'t>, value: ExprId) -> ExprId {
-        let parts: Vec<_> = node.children().collect();
-        match (node.kind(), &parts[..]) {
-            ("case_pattern", [only]) => self.pattern(*only, value),
-            ("identifier", _) => {
-                self.assign_pattern(node, value);
-                value
-            }
-            ("dotted_name", [name]) => self.pattern(*name, value),
-            ("dotted_name", _) => {
-                self.dotted_value(node);
-                value
-            }
-            ("as_pattern", [inner, name]) => {
-                let matched = self.pattern(*inner, value);
-                self.pattern(*name, matched)
-            }
-            ("union_pattern", _) => {
-                let each: Vec<_> = parts.iter().map(|one| self.pattern(*one, value)).collect();
-                self.b.union(each)
-            }
-            ("list_pattern" | "tuple_pattern", _) => self.sequence_pattern(&parts, value),
-            ("class_pattern", [class, arguments @ ..]) => {
-                let class = self.dotted_value(*class);
-                let to = self.b.instance(class);
-                let matched = self.b.expr(Expr::Narrow { value, to });
-                for argument in arguments {
-                    self.class_argument(*argument, matched);
-                }
-                matched
-            }
-            _ => {
-                for part in parts {
-                    self.pattern(part, ExprId::UNKNOWN);
-                }
-                value
-            }
-        }
-    }
-
-    fn sequence_pattern(&mut self, parts: &[Node<'t>], value: ExprId) -> ExprId {
-        for (index, part) in parts.iter().enumerate() {
-            let element = self.element_of(value, index);
-            self.pattern(*part, element);
-        }
-        value
-    }
-
-    fn class_argument(&mut self, argument: Node<'t>, matched: ExprId) {
-        let inner = argument.first_child().unwrap_or(argument);
-        let parts: Vec<_> = inner.children().collect();
-        if let ("keyword_pattern", [name, pattern]) = (inner.kind(), &parts[..]) {
-            let field = self.b.member(matched, name.name(), NAMES);
-            self.b.read(field, *name);
-            self.pattern(*pattern, field);
-        } else {
-            self.pattern(argument, ExprId::UNKNOWN);
-        }
-    }
-
-    fn dotted_value(&mut self, node: Node<'t>) -> ExprId {
-        let mut value = None;
-        for part in node.children() {
-            value = Some(match value {
-                None => self.b.read_name(part, NAMES),
-                Some(of) => {
-                    let member = self.b.member(of, part.name(), NAMES);
-                    self.b.read(member, part)
-                }
-            });
-        }
-        value.unwrap_or(ExprId::UNKNOWN)
-    }
-
-    pub(super) fn condition(&mut self, node: Option<Node<'t>>) -> Test {
-        node.map(|node| self.test(node).1).unwrap_or_default()
-    }
-
-    /// Walks an expression whose truth matters. Returns its value and what it shows.
-    pub(super) fn test(&mut self, node: Node<'t>) -> (ExprId, Test) {
-        match (node.kind(), node.first_child()) {
-            ("parenthesized_expression", Some(inner)) => self.test(inner),
-            ("not_operator", Some(inner)) => {
-                let test = self.test(inner).1.negated();
-                (self.built_in("bool", &[]), test)
-            }
-            ("boolean_operator", Some(left)) => {
-                // `a or b` is `not (not a and not b)`.
-                let is_or = node.child("or").is_some();
-                let oriented = |test: Test| if is_or { test.negated() } else { test };
-                let (left_value, left) = self.test(left);
-                let left = oriented(left);
-                let fork = self.b.fork();
-                self.b.assume(&left.when_true);
-                let right = node.field("right").map(|right| self.test(right));
-                let (right_value, right) = right.unwrap_or((ExprId::UNKNOWN, Test::default()));
-                self.b.end_optional_path(fork);
-                let test = oriented(self.b.both(left, oriented(right)));
-                (self.b.union([left_value, right_value]), test)
-            }
-            ("call", Some(callee)) if callee.text() == "isinstance" => {
-                let value = self.expression(node);
-                (value, self.isinstance(node, value).unwrap_or_default())
-            }
-            _ => (self.expression(node), Test::default()),
-        }
-    }
-
-    fn isinstance(&mut self, node: Node<'t>, call: ExprId) -> Option<Test> {
-        let Expr::Call { arguments, .. } = &self.b.facts[call] else {
-            return None;
-        };
-        let (value, classes) = (arguments.first()?.value, arguments.get(1)?.value);
-        let place = self.place(node.field("arguments")?.first_child()?)?;
-        let ty = self.instance_of_any(classes);
-        Some(self.b.type_test(place, value, ty))
-    }
-
-    fn tested_type(&mut self, classes: Option<Node<'t>>) -> ExprId {
-        let classes = self.optional(classes);
-        self.instance_of_any(classes)
-    }
-
-    /// An instance of a class, or of any in a tuple of classes.
-    fn instance_of_any(&mut self, classes: ExprId) -> ExprId {
-        let class = match &self.b.facts[classes] {
-            Expr::Tuple(parts) => self.b.union(parts.clone()),
-            _ => classes,
-        };
-        self.b.instance(class)
     }
 }

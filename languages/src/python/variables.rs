@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rkg_graph::{DeclId, DeclKind, Exposure, Expr, ExprId, Name, Parameter, SiteKind, SymbolKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::annotations::generic_parts;
 use super::{Frame, FrameKind, NAMES, Walker};
@@ -275,6 +275,8 @@ impl<'t> Walker<'t> {
             order.push(name);
         }
 
+        let bindings = self.b.facts[self.b.scope].bindings.iter();
+        let imported: FxHashSet<Name> = bindings.map(|binding| binding.name).collect();
         let mut fields = Vec::new();
         for name in order {
             let Some(assignments) = by_name.remove(&name) else {
@@ -282,7 +284,8 @@ impl<'t> Walker<'t> {
             };
             // A function that is wrapped and assigned back is still that function.
             if !frame.definitions.contains_key(&name) {
-                fields.extend(self.declare_variable(name, &assignments, &frame));
+                let is_imported = imported.contains(&name);
+                fields.extend(self.declare_variable(name, &assignments, &frame, is_imported));
             }
         }
         fields
@@ -293,6 +296,7 @@ impl<'t> Walker<'t> {
         name: Name,
         assignments: &[&Assignment<'t>],
         frame: &Frame<'t>,
+        is_imported: bool,
     ) -> Option<Parameter> {
         let main = assignments
             .iter()
@@ -303,13 +307,8 @@ impl<'t> Walker<'t> {
         let mut value = annotated.unwrap_or_else(|| self.b.union(values));
 
         let scope = self.b.scope;
-        let is_imported = || {
-            self.b.facts[scope]
-                .bindings
-                .iter()
-                .any(|one| one.name == name)
-        };
-        if self.b.facts[value] == Expr::Null && is_imported() {
+        // `None` stands in for an import that has failed.
+        if self.b.facts[value] == Expr::Null && is_imported {
             return None;
         }
         let kind = match frame.kind {

@@ -15,6 +15,7 @@ mod imports;
 mod inference;
 mod items;
 mod macros;
+mod matching;
 mod modules;
 mod patterns;
 mod records;

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use rkg_graph::{Binding, DeclKind, Expr, FileFacts, Key, Name, ScopeId, Space};
-use rkg_resolve::{FileRef, Located, Module, Reader, Rules, ScopeRef, Semantics, SourceFile};
+use rkg_resolve::{FileRef, Located, Reader, Rules, ScopeRef, Semantics, SourceFile};
 
 use super::cargo::{Dependency, Package};
 use super::routes::Route;

@@ -9,6 +9,8 @@ use super::{Node, draft};
 pub struct Grammar {
     /// Whether a node that is no comment is only there to be read.
     pub is_docs: fn(Node<'_>) -> bool,
+    /// Whether a node that counts as a comment still changes what is built.
+    pub is_directive: fn(Node<'_>) -> bool,
     pub(super) engine: Engine,
     /// The kinds that count as comments, though the grammar does not mark them so.
     pub(super) trivia: Vec<u16>,
@@ -31,6 +33,7 @@ impl Grammar {
         let fields = 0..=language.field_count() as u16;
         Grammar {
             is_docs: |_| false,
+            is_directive: |_| false,
             trivia: Vec::new(),
             values: Vec::new(),
             kinds: kinds
@@ -47,6 +50,7 @@ impl Grammar {
     pub fn own(parse: draft::Parse) -> Grammar {
         Grammar {
             is_docs: |_| false,
+            is_directive: |_| false,
             engine: Engine::Own(parse),
             trivia: Vec::new(),
             values: Vec::new(),

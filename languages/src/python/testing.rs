@@ -6,8 +6,9 @@
 use rkg_graph::{DeclId, Expr, ExprId, Name, SiteKind, SymbolKind};
 
 use super::expressions::{last_name, plain_string};
+use super::imports::imported_modules;
 use super::parameters::DeclaredParameter;
-use super::{FrameKind, Walker};
+use super::{Frame, Walker};
 use crate::syntax::Node;
 
 /// The methods that a runner calls around each test of their class.
@@ -55,8 +56,8 @@ impl Part<'_> {
 impl<'t> Walker<'t> {
     pub(super) fn part_in_tests(&self, node: Node<'t>) -> Option<Part<'t>> {
         let name = node.field("name")?.text();
-        let is_local = |frame: &super::Frame<'_>| matches!(frame.kind, FrameKind::Function(_));
-        if node.kind() != "function_definition" || self.frames.iter().any(is_local) {
+
+        if node.kind() != "function_definition" || self.frames.iter().any(Frame::is_function) {
             return None;
         }
         if let Some(decorator) = decorators(node).find(|one| is_fixture_decorator(*one)) {
@@ -154,11 +155,7 @@ impl<'t> Walker<'t> {
 
 /// Whether a module imports pytest, and so holds tests whatever it is called.
 pub(super) fn imports_pytest(root: Node<'_>) -> bool {
-    let mut imports = root.children().filter_map(|node| match node.kind() {
-        "import_statement" => node.field("name"),
-        _ => node.field("module_name"),
-    });
-    imports.any(|module| module.text() == "pytest")
+    imported_modules(root).any(|module| module == "pytest")
 }
 
 fn decorators(definition: Node<'_>) -> impl Iterator<Item = Node<'_>> {
