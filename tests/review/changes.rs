@@ -95,7 +95,7 @@ fn layout_is_cosmetic_unless_the_language_reads_it() {
 fn code_that_a_grammar_hides_or_takes_for_a_comment_is_not_cosmetic() {
     let csharp = "class A {\n  int F() {\n#if X\n    return 1;\n#else\n    return 2;\n#endif\n  }\n\n  \
         void G() {\n#if Y\n    F();\n#endif\n  }\n\n  \
-        void H() {\n#region Old\n    F();\n#endregion\n  }\n}\n";
+        /// Was.\n  void H() {\n#region Old\n    F();\n#endregion\n  }\n}\n";
     let kotlin = "fun f() {\n  g('a')\n}\n\nfun h() {\n  g(1);\n}\n\n\
         fun k() {\n  one@ for (a in b) {\n    g(a)\n  }\n}\n";
     let go = "package a\n\nfunc TestA(t *T) {\n\tf(1)\n}\n";
@@ -105,6 +105,7 @@ fn code_that_a_grammar_hides_or_takes_for_a_comment_is_not_cosmetic() {
             ("a.cs", "return 2", "return 3"),
             ("a.cs", "#if Y", "#if Z"),
             ("a.cs", "Old", "New"),
+            ("a.cs", "Was.", "Is."),
             ("a.kt", "'a'", "'b'"),
             ("a.kt", "g(1);", "g(1)"),
             ("a.kt", "one@", "two@"),

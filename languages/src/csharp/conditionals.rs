@@ -29,13 +29,8 @@ pub(super) fn parse(text: &str) -> Result<Tree<'_>, Problem> {
 
 /// Whether a node is a directive or a skipped branch. A region only folds text in an editor.
 pub(super) fn is_directive(node: Node<'_>) -> bool {
-    let directive = node
-        .text()
-        .trim_start()
-        .strip_prefix('#')
-        .map(str::trim_start);
-    let folds = |text: &str| text.starts_with("region") || text.starts_with("endregion");
-    node.kind() != "comment" && !directive.is_some_and(folds)
+    let kind = node.kind();
+    kind.starts_with("preproc_") && !kind.ends_with("region")
 }
 
 /// An `#if` that is not yet closed.

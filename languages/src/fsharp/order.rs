@@ -59,10 +59,7 @@ pub(super) fn visible<'w>(
             let references = references.get_or_insert_with(|| project.references(reader));
             in_references(reader, path, project, references)
         } else {
-            let shared = path.bytes().zip(asker.bytes());
-            Some(Rank::Unplaced(Reverse(
-                shared.take_while(|(a, b)| a == b).count(),
-            )))
+            Some(Rank::Unplaced(Reverse(paths::shared_start(&path, asker))))
         };
         ranked.extend(rank.map(|rank| (rank, path)));
     }
