@@ -111,6 +111,9 @@ pub struct FileType {
 
 /// How to read the file at `path`, or `None` if it is not indexed.
 pub fn file_type(path: &str) -> Option<FileType> {
+    if generated::is_working_copy(path) {
+        return None;
+    }
     if notebook::is_notebook(path) {
         return Some(notebook::FILE_TYPE);
     }

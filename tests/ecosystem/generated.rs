@@ -32,6 +32,7 @@ fn a_comment_a_folder_a_name_or_an_annotation_marks_a_file() {
         "AnimalSerializer.kt",
         "Animal_Factory.java",
         "Animal_TagJsonAdapter.kt",
+        "DaggerAnimalDao.kt",
         "DaggerKeeper_HiltComponents_SingletonC.java",
         "DaggerZooComponent.java",
         "Hilt_Keeper.java",
@@ -65,6 +66,7 @@ fn each_class_is_linked_to_the_source_that_its_file_can_name() {
         "AnimalSerializer.names generated_from zoo/Animal.kt::Animal.name",
         "Animal_TagJsonAdapter generated_from zoo/Animal.kt::Animal.Tag",
         "Animal_TagJsonAdapter generated_from zoo/Animal.kt::Animal.Tag.code",
+        "DaggerAnimalDao generated_from zoo/Keeper.kt::AnimalDao",
         "DaggerKeeper_HiltComponents_SingletonC generated_from \
          zoo/Keeper_HiltComponents.java::Keeper_HiltComponents.SingletonC",
         "DaggerZooComponent generated_from zoo/Keeper.kt::ZooComponent",
@@ -86,6 +88,7 @@ fn answers_put_generated_code_last_and_mark_it() {
     let animal = "zoo/Animal.kt::Animal";
     let questions = [
         (["find", "Keeper"], "KeeperSerializer", "Keeper_Factory"),
+        (["search", "Keeper"], "KeeperSerializer", "Keeper_Factory"),
         (["callers", animal], "adopt", "AnimalSerializer.empty"),
         (["impact", animal], "adopt", "AnimalSerializer"),
         (["context", animal], "adopt", "AnimalSerializer"),

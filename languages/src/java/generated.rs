@@ -35,10 +35,19 @@ const NAMINGS: &[(&str, &str, Reads)] = &[
     ("*_MembersInjector", "dagger", Reads::Class),
     ("*Factory", "dagger", Reads::Method),
     ("Hilt_*", "hilt", Reads::Class),
+    ("HiltWrapper_*", "hilt", Reads::Class),
+    ("*_ComponentTreeDeps", "hilt", Reads::Class),
     ("*_GeneratedInjector", "hilt", Reads::Class),
     ("*_HiltModules", "hilt", Reads::Class),
     ("*_HiltComponents", "hilt", Reads::Class),
     ("AutoValue_*", "autovalue", Reads::Class),
+];
+
+/// The patterns that people use too, each with how an import starts that shows its generator.
+const SHARED_NAMINGS: &[(&str, &str)] = &[
+    ("*_Impl", "androidx.room"),
+    ("*_Impl", "android.arch.persistence.room"),
+    ("*_Factory", "dagger.internal"),
 ];
 
 const ANNOTATIONS: &[&str] = &[
@@ -71,11 +80,26 @@ struct Product {
 /// Whether only a generator would give a file this name: Java's own have no `_` or `$`.
 pub(super) fn is_named_so(stem: &str) -> bool {
     let mut patterns = NAMINGS.iter().map(|(pattern, ..)| *pattern);
-    patterns.any(|pattern| pattern.contains(['_', '$']) && starred(pattern, stem).is_some())
+    patterns.any(|pattern| {
+        pattern.contains(['_', '$'])
+            && starred(pattern, stem).is_some()
+            && SHARED_NAMINGS.iter().all(|(shared, _)| *shared != pattern)
+    })
+}
+
+/// Whether the file's own code shows that a generator wrote it.
+pub(crate) fn shows_so(facts: &FileFacts) -> bool {
+    let first = facts.symbols.iter().find(|symbol| symbol.kind.is_type());
+    let fits = |(pattern, library): &(&str, &str)| {
+        let mut imports = facts.sites.iter().filter(|it| it.kind == SiteKind::Import);
+        first.is_some_and(|class| starred(pattern, &class.name).is_some())
+            && imports.any(|import| import.name.starts_with(library))
+    };
+    SHARED_NAMINGS.iter().any(fits) || is_annotated_so(facts)
 }
 
 /// Whether an annotation on a class at the top of the file says that it is generated.
-pub(crate) fn is_annotated_so(facts: &FileFacts) -> bool {
+fn is_annotated_so(facts: &FileFacts) -> bool {
     let imports = facts.sites.iter().filter(|it| it.kind == SiteKind::Import);
     let mut spellings: FxHashSet<&str> = ANNOTATIONS.iter().copied().collect();
     let mut imported = FxHashSet::default();

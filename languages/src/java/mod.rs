@@ -56,7 +56,7 @@ fn extract(_: FileType, text: &str) -> FileFacts {
         };
         walker.header(root);
         walker.statements(root);
-        walker.b.facts.generated = generated::is_annotated_so(&walker.b.facts);
+        walker.b.facts.generated = generated::shows_so(&walker.b.facts);
         walker.b
     })
 }

@@ -85,7 +85,7 @@ fn extract(file_type: FileType, text: &str) -> FileFacts {
         if file_type == SOURCE {
             walker.join_overloads();
         }
-        walker.b.facts.generated = generated::is_annotated_so(&walker.b.facts);
+        walker.b.facts.generated = generated::shows_so(&walker.b.facts);
         walker.b
     })
 }

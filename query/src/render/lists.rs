@@ -2,7 +2,7 @@
 
 use super::Answer;
 use super::document::{Block, Column, Document, Line};
-use super::wording::{number, symbol_row};
+use super::wording::{generated, number, symbol_row};
 use crate::question::List;
 use crate::source::shorten;
 use crate::verbs::decorators::{Decoration, DecoratorCount};
@@ -60,8 +60,9 @@ impl Answer for List {
 }
 
 fn hit_row(hit: &Hit) -> Vec<Line> {
+    let name = Line::new().symbol(hit.symbol.id);
     vec![
-        Line::new().symbol(hit.symbol.id),
+        Line::join([name, generated(hit.symbol.role)], " "),
         Line::new().place(hit.symbol.path, hit.line),
         Line::new().quote(hit.symbol.path, hit.line, &hit.text),
     ]

@@ -33,6 +33,7 @@ impl View {
             _ => hit.score * OTHER_WEIGHT,
         };
         hits.sort_by(|a, b| weight(b).total_cmp(&weight(a)).then(a.id.cmp(&b.id)));
+        hits.sort_by_key(|hit| hit.role == FileRole::Generated);
         let hits = self.one_per_symbol(hits, |hit| hit.id)?;
         let wanted = words(text);
         listing.page(hits).try_map(|hit| {
