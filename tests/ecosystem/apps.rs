@@ -45,7 +45,7 @@ fn a_manifests_components_have_their_classes_and_filters() {
     let manifest = "app/src/main/AndroidManifest.xml";
     let listing = android().rkg(&["android", "components"]);
     let expected = [
-        "4 components:",
+        "5 components:",
         "application org.notes.NotesApp M:4",
         "class NotesApp app/src/main/kotlin/org/notes/NotesApp.kt:3",
         "activity org.notes.ui.MainActivity M:5, launcher, exported",
@@ -55,6 +55,8 @@ fn a_manifests_components_have_their_classes_and_filters() {
         "service org.notes.core.Sync$Job M:16, exported, needs android.permission.BIND_JOB_SERVICE",
         "class Sync.Job core/src/main/java/org/notes/core/Sync.java:4",
         "provider androidx.core.content.FileProvider M:18",
+        "activity-alias org.notes.Start M:20",
+        "class Paper app/src/main/kotlin/org/notes/ui/MainActivity.kt:13",
     ];
     assert_eq!(lines(&listing.replace(manifest, "M")), expected);
 }
@@ -62,15 +64,18 @@ fn a_manifests_components_have_their_classes_and_filters() {
 #[test]
 fn a_resource_is_used_through_r_bindings_and_other_resources() {
     let expected = [
-        "app id.list <- navigation.main, navigation.main",
-        "app id.note <- id.open_note, navigation.main",
-        "app id.note_paper <- MainActivity.paper",
-        "app id.open_note <- ListFragment.open, id.list",
-        "app layout.activity_settings <- MainActivity.layout, MainActivity.paper",
+        "app id.list <- navigation.main",
+        "app id.note <- id.open_note",
+        "app id.note_paper <- MainActivity.paper, Sheet.applied, Sheet.delegated, Sheet.inflated, \
+         Sheet.passed, Sheet.scoped",
+        "app id.open_note <- ListFragment.open",
+        "app layout.activity_settings <- MainActivity.layout, MainActivity.paper, \
+         Sheet, Sheet.inflated, Sheet.kept",
         "app navigation.main <- ",
         "app string.backup_token <- ",
         "app string.maps_api_key <- ",
-        "app string.ok <- style.Base",
+        "app string.ok <- NotesApp.fine, style.Base",
+        "app string.retired <- ",
         "app string.title <- NotesApp.title, application NotesApp",
         "app style.Base <- style.Base_Dark",
         "app style.Base_Dark <- activity MainActivity",
@@ -88,12 +93,13 @@ fn a_name_narrows_a_listing_however_it_is_spelt() {
         ("title", 2),
         ("@string/ok", 1),
         ("R.id.note", 1),
+        ("@style/Base.Dark", 1),
         ("style", 2),
     ] {
         assert_eq!(total("resources", name), count, "{name}");
     }
     assert_eq!(total("resources", "MainActivity"), 3);
-    assert_eq!(total("resources", "app/src/main/res/values-fr"), 1);
+    assert_eq!(total("resources", "app/src/main/res/values-fr"), 3);
     for name in ["MainActivity", "service", "FileProvider", "core"] {
         assert_eq!(total("components", name), 1, "{name}");
     }
@@ -109,12 +115,48 @@ fn a_name_narrows_a_listing_however_it_is_spelt() {
 #[test]
 fn impact_passes_through_resources() {
     let scratch = android();
-    let of_string = scratch.rkg(&["impact", "string.saved"]);
-    assert_holds(&of_string, &["MainActivity.layout", "activity_settings"]);
+    for spelling in ["string.saved", "R.string.saved", "@string/saved"] {
+        let of_string = scratch.rkg(&["impact", spelling]);
+        assert_holds(&of_string, &["MainActivity.layout", "activity_settings"]);
+    }
     let of_view = scratch.rkg(&["impact", "Paper"]);
     assert_holds(&of_view, &["layout.activity_settings", "uses Paper"]);
     let of_fragment = scratch.rkg(&["impact", "ListFragment"]);
     assert_holds(&of_fragment, &["id.list", "is handled by ListFragment"]);
+}
+
+#[test]
+fn a_review_finds_what_still_has_an_old_name() {
+    let scratch = android();
+    scratch.commit("Start");
+    for (path, old, new) in [
+        // Its translation keeps the old name.
+        ("res/values/strings.xml", "\"ok\"", "\"fine\""),
+        (
+            "kotlin/org/notes/ui/MainActivity.kt",
+            "class ListFragment",
+            "class Overview",
+        ),
+    ] {
+        let path = format!("app/src/main/{path}");
+        let text = std::fs::read_to_string(scratch.root.join(&path)).unwrap();
+        scratch.write(&path, text.replace(old, new));
+    }
+    let review = scratch.json(&["review"]);
+    let findings = review["findings"].as_array().unwrap().iter();
+    let mut places: Vec<_> = findings
+        .filter(|it| it["kind"] == "possibly_broken")
+        .map(|it| format!("{}:{}", it["path"].as_str().unwrap(), it["line"]))
+        .collect();
+    places.sort();
+    assert_eq!(
+        places,
+        [
+            "app/src/main/kotlin/org/notes/NotesApp.kt:8",
+            "app/src/main/res/navigation/main.xml:3",
+            "app/src/main/res/values/strings.xml:8"
+        ]
+    );
 }
 
 #[test]
@@ -146,12 +188,31 @@ fn broken_xml_is_named_and_read_up_to_its_fault() {
 }
 
 #[test]
+fn xml_is_read_however_it_was_saved() {
+    let text = "<?xml version=\"1.0\"?>\n<resources>\n<string name='é'>A</string>\n</resources>";
+    let marked = format!("\u{feff}{text}");
+    let wide = Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes));
+    let scratch = Scratch::new(&[]);
+    for bytes in [
+        marked.as_bytes(),
+        &wide,
+        text.replace('\n', "\r\n").as_bytes(),
+    ] {
+        scratch.write("res/values/strings.xml", bytes);
+        let listing = lines(&scratch.rkg(&["android", "resources"]));
+        assert_eq!(listing[1], "string.é res/values/strings.xml:3 no use found");
+    }
+}
+
+#[test]
 fn each_swiftui_view_has_the_views_that_it_shows() {
     let expected = [
-        "4 components:",
+        "5 components:",
         "view Badge Notes/Badge.swift:3",
         "view Footer Notes/Badge.swift:8",
         "shows Badge Notes/Badge.swift:10",
+        "shows Photo Notes/Badge.swift:10",
+        "view Photo Notes/Badge.swift:20",
         "app NotesApp Notes/NotesApp.swift:3",
         "shows Home Notes/NotesApp.swift:4",
         "view Home Notes/NotesApp.swift:7",
@@ -165,16 +226,16 @@ fn each_swiftui_view_has_the_views_that_it_shows() {
 fn a_storyboards_names_are_joined_to_code() {
     let scratch = ios();
     let expected = [
-        "Notes cell.Row <- ListController.note, scene.ListController",
-        "Notes scene.ListController <- storyboard.Main",
-        "Notes scene.RowCell <- ListController.note, segue.Open_note, storyboard.Main",
-        "Notes segue.Open_note <- ListController.add, scene.ListController",
+        "Notes cell.Row <- ListController.note",
+        "Notes scene.ListController <- ",
+        "Notes scene.RowCell <- ListController.note, segue.Open_note",
+        "Notes segue.Open_note <- ListController.add, ListController.prepare",
         "Notes storyboard.Main <- ListController.note",
         "Notes xib.Banner <- ListController.note",
     ];
     assert_eq!(users_of_resources(&scratch), expected);
 
-    for (member, line) in [("ListController.button", 11), ("ListController.add", 8)] {
+    for (member, line) in [("Listing.button", 11), ("ListController.add", 8)] {
         let site = format!("Main.storyboard:{line}");
         assert_holds(&scratch.rkg(&["impact", member]), &[&site]);
     }

@@ -27,7 +27,7 @@ struct Components {
 #[derive(Clone, Serialize)]
 struct Component {
     framework: String,
-    /// A manifest's tag, or `app`, `scene`, `widget` or `view`.
+    /// A manifest's tag, or `app`, `scene`, `widget`, `modifier` or `view`.
     kind: String,
     /// For Android, the full name of the class.
     name: String,
@@ -146,6 +146,7 @@ impl View {
                 Some(it) if it.kind == SymbolKind::Constructor => self.owner(it)?,
                 other => other,
             };
+            let made = made.filter(|it| it.id != view.id);
             if let Some(made) = made.filter(|it| it.label(LabelKind::Component).is_some()) {
                 // Where only the initialiser is in doubt, the view is not.
                 let certainty = Certainty::Resolved;

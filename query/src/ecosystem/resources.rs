@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use rkg_graph::{EdgeKind, FileRole, LabelKind, SymbolId};
+use rkg_graph::{EdgeKind, FileRole, LabelKind, SymbolId, SymbolKind};
 use serde::Serialize;
 
 use super::Asked;
@@ -29,7 +29,6 @@ struct Resources {
 struct Resource {
     framework: String,
     /// `layout`, `string`, `scene` and so on.
-    #[serde(rename = "type")]
     kind: &'static str,
     /// The element that has this id, or that is this scene.
     element: Option<String>,
@@ -70,6 +69,17 @@ impl View {
         asked.output.write(self.notebooks(), &answer)
     }
 
+    /// Those that `@string/title`, `R.string.title` or `string.title` names.
+    pub(crate) fn resources_spelt(&self, text: &str) -> Result<Vec<&Declared>> {
+        let rest = text.strip_prefix("R.").unwrap_or(text);
+        let Some((kind, name)) = rest.trim_start_matches(['@', '+']).split_once(['/', '.']) else {
+            return Ok(Vec::new());
+        };
+        let mut found = self.snapshot.symbols_named(&name.replace('.', "_"))?;
+        found.retain(|it| it.kind == SymbolKind::Resource && type_of(it.id) == kind);
+        self.snapshot.as_wholes(found)
+    }
+
     /// Those of a name, however it is spelt. Or else those in a symbol, a file or a folder, and
     /// those that its code uses.
     fn resources_meant<'v>(
@@ -78,16 +88,18 @@ impl View {
         subject: &str,
         asked: &Asked<'_>,
     ) -> Result<Vec<&'v Declared>> {
-        let name = subject
-            .trim_start_matches("R.")
-            .trim_start_matches(['@', '+']);
-        let qualified = name.replacen('/', ".", 1);
-        let is_named = |it: &&Declared| it.name == name || it.id.qualified == qualified.as_str();
+        let spelt = self.resources_spelt(subject)?;
+        let spelt: HashSet<_> = spelt.iter().map(|it| it.id).collect();
+        let is_named = |it: &&Declared| it.name == subject || spelt.contains(&it.id);
         if all.iter().any(is_named) {
             all.retain(is_named);
             return Ok(all);
         }
-        let extent = self.extent(asked)?;
+        let mut extent = self.extent(asked)?;
+        // A class's name means the class, and not the rest of the file that is named after it.
+        if extent.symbols.iter().any(|it| it.parent.is_some()) {
+            extent.symbols.retain(|it| it.parent.is_some());
+        }
         let mut meant = Vec::new();
         for resource in all {
             let mut is_meant = extent.holds(resource);
@@ -107,7 +119,23 @@ impl View {
     fn resource(&self, symbol: &Declared, listing: &Listing) -> Result<Resource> {
         let filter = self.filter(listing)?;
         let mut hops = self.uses_of(symbol)?;
-        hops.retain(|hop| hop.from != symbol.id);
+        // A graph or a storyboard refers to each of its screens where it declares it.
+        let here = symbol
+            .locations
+            .iter()
+            .map(|it| (symbol.id.path, it.name_line));
+        let elsewhere = symbol.also_in.iter().map(|it| (it.id.path, it.line));
+        let places: HashSet<_> = here.chain(elsewhere).collect();
+        let holds_screens = |id| {
+            matches!(
+                type_of(id),
+                "navigation" | "id" | "storyboard" | "xib" | "scene"
+            )
+        };
+        hops.retain(|hop| {
+            let is_declaration = holds_screens(hop.from) && places.contains(&(hop.path, hop.line));
+            hop.from != symbol.id && !is_declaration
+        });
         let users = self.users(hops, &filter)?;
         let mut used = self.used(self.follow(&self.edges_of(symbol.id)?)?, &filter)?;
         used.sort_by_key(|(hop, _)| hop.kind != EdgeKind::HandledBy);

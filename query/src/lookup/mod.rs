@@ -85,6 +85,9 @@ impl View {
             found = self.routes_at(text)?;
         }
         if found.is_empty() {
+            found = self.resources_spelt(text)?;
+        }
+        if found.is_empty() {
             found = self.by_name(&segments(text.trim_end_matches("()")))?;
         }
         // A test's title may hold what parts other names.

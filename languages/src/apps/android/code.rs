@@ -7,10 +7,11 @@ use rkg_graph::{EdgeKind, FileRole, Name, Site, SiteKind, SymbolId};
 use rkg_resolve::{Deriver, Reader, Trails};
 
 use super::PLATFORM;
-use super::files::{camel_key, whole, without_case};
+use super::bindings::{BINDINGS, Bindings};
 use super::modules::Finder;
 use crate::apps::resources::{link, qualified};
 use crate::frameworks::{Rule, Scene, Sign};
+use crate::syntax::Node;
 
 pub(crate) const RULE: Rule = Rule {
     name: PLATFORM,
@@ -20,11 +21,9 @@ pub(crate) const RULE: Rule = Rule {
 
 fn may_use_resources(deriver: &mut Deriver<'_>) -> bool {
     deriver.file().facts().sites.iter().any(|site| {
+        let mut names = site.name.split('.');
         site.name.ends_with("Directions")
-            || site
-                .name
-                .split('.')
-                .any(|name| name == "R" || name == "databinding")
+            || names.any(|name| name == "R" || name == BINDINGS)
                 && (site.kind == SiteKind::Import || is_before_a_resource(deriver, site))
     })
 }
@@ -37,13 +36,15 @@ fn is_before_a_resource(deriver: &Deriver<'_>, site: &Site) -> bool {
 
 fn derive(scene: &mut Scene<'_, '_>) {
     let mut finder = Finder::new(scene.reader());
+    let mut bindings = Bindings::new(scene.reader());
     for (site, token) in scene.sites_of(|kind| matches!(kind, SiteKind::Read | SiteKind::Call)) {
         let edges = scene.edges_between(token.position(), token.position());
         if edges.iter().filter_map(|edge| edge.target).any(is_written) {
             continue;
         }
         let trails = scene.trails(site.expr);
-        let target = named_by(&trails, &mut finder, scene.reader());
+        let target = through_r(&trails, token, &mut finder, scene.reader())
+            .or_else(|| bindings.named_by(scene, site, &trails));
         link(scene, site.from, EdgeKind::References, target, token);
     }
 }
@@ -53,54 +54,39 @@ fn is_written(symbol: SymbolId) -> bool {
     crate::role_by_path(&symbol.path) != FileRole::Generated && !symbol.path.ends_with("/R.java")
 }
 
-fn named_by(trails: &Trails, finder: &mut Finder, reader: &mut Reader<'_>) -> Option<SymbolId> {
+fn through_r(
+    trails: &Trails,
+    token: Node<'_>,
+    finder: &mut Finder,
+    reader: &mut Reader<'_>,
+) -> Option<SymbolId> {
     // Without an import, `R` is that of the file's package, and its bare name is a trail too.
     let is_imported = !trails.iter().any(|trail| trail.starts_with("R."));
     trails.iter().find_map(|trail| {
-        let names: Vec<&str> = trail.split('.').collect();
-        match &names[..] {
-            [package @ .., "R", kind, name] => {
-                let package = is_imported.then(|| Name::from(&package.join(".")));
-                finder.resource(reader, qualified(kind, name), package)
-            }
-            [.., class, action] if class.ends_with("Directions") => {
-                let graph = finder.provider(reader, camel_key(&qualified("id", action)), None)?;
-                id_in(graph, action, finder, reader)
-            }
-            _ => through_binding(&names, finder, reader),
-        }
+        let (package, kind, name) = parts_of_field(trail)?;
+        // In Kotlin, the `R` of `android.R` also has the trail of the file's own, as if that were
+        // an extension. So a package that is written out decides.
+        let package = package_before(token).or(is_imported.then_some(package));
+        finder.resource(reader, qualified(kind, name), package.map(Name::from))
     })
 }
 
-/// The layout of `com.example.databinding.MainBinding`, or the id of one of its fields.
-fn through_binding(
-    names: &[&str],
-    finder: &mut Finder,
-    reader: &mut Reader<'_>,
-) -> Option<SymbolId> {
-    let (package, rest) = names.split_at(names.iter().position(|it| *it == "databinding")?);
-    let layout = qualified("layout", rest.get(1)?.strip_suffix("Binding")?);
-    let package = Some(Name::from(&package.join(".")));
-    let path = finder.provider(reader, camel_key(&layout), package)?;
-    match rest[2..] {
-        [] => Some(SymbolId {
-            path,
-            qualified: whole(&path),
-        }),
-        [field] | ["inflate" | "bind", field] => id_in(path, field, finder, reader),
-        _ => None,
-    }
+/// The package, the type and the name in `com.example.R.string.title`.
+fn parts_of_field(path: &str) -> Option<(&str, &str, &str)> {
+    let (rest, name) = path.rsplit_once('.')?;
+    let (class, kind) = rest.rsplit_once('.')?;
+    let (package, class) = class.rsplit_once('.').unwrap_or(("", class));
+    (class == "R").then_some((package, kind, name))
 }
 
-/// The id of a file that generated code spells as `camel`.
-fn id_in(
-    path: Name,
-    camel: &str,
-    finder: &mut Finder,
-    reader: &mut Reader<'_>,
-) -> Option<SymbolId> {
-    let wanted = without_case(camel);
-    let mut ids = reader.file(&path)?.top().get().bindings.iter();
-    let id = ids.find(|id| without_case(&id.name) == wanted)?;
-    finder.resource(reader, qualified("id", &id.name), None)
+fn package_before(name: Node<'_>) -> Option<&str> {
+    let mut around = name.ancestors().take(3);
+    let path = around.find(|it| matches!(it.kind(), "navigation_expression" | "field_access"))?;
+    let (package, ..) = parts_of_field(path.text())?;
+    // The grammar may take a prefix operator into the path.
+    let is_in_path = |letter: char| letter.is_alphanumeric() || "._".contains(letter);
+    package
+        .rsplit(|it| !is_in_path(it))
+        .next()
+        .filter(|it| !it.is_empty())
 }

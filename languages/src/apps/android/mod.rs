@@ -1,5 +1,6 @@
 //! Android: the manifest, values, the resources that are whole files, and their uses in code.
 
+mod bindings;
 pub(crate) mod code;
 pub(super) mod files;
 pub(super) mod manifest;

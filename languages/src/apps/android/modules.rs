@@ -66,14 +66,15 @@ impl Finder {
         }
         let mut files = reader.provider_paths(key);
         files.retain(|path| paths::ancestors(path).any(|folder| folder == self.build));
+        // The build drops a resource that has only translations.
+        files.retain(|path| !is_translation(path));
         if let Some(package) = package {
             let mut named = files.clone();
             named.retain(|path| {
                 self.namespace_of(reader, module_of(path.as_str())) == Some(package)
             });
             // A module's `R` may also have the resources of those that it depends on.
-            let is_own = self.namespace(reader) == Some(package);
-            if !named.is_empty() || !is_own && !is_ours(reader, &package) {
+            if !named.is_empty() || !self.is_own(reader, package) && !is_ours(reader, &package) {
                 files = named;
             }
         }
@@ -99,6 +100,14 @@ impl Finder {
         }
     }
 
+    /// Whether a package is the module's. Where a build computes that, the file's folder tells.
+    fn is_own(&mut self, reader: &mut Reader<'_>, package: Name) -> bool {
+        let folders = package.replace('.', "/");
+        let is_below = |root: &&str| self.user.contains(&format!("/{root}/{folders}/"));
+        let is_in_folder = ["java", "kotlin"].iter().any(is_below);
+        (self.namespace(reader)).map_or(is_in_folder, |own| own == package)
+    }
+
     fn namespace(&mut self, reader: &mut Reader<'_>) -> Option<Name> {
         self.namespace_of(reader, self.module)
     }
@@ -117,11 +126,23 @@ impl Finder {
 
 fn declared_namespace(file: FileRef<'_>) -> Option<Name> {
     let facts = file.facts();
-    // PACKAGING
+    if let Some(build) = facts.packaging.as_deref() {
+        return (!build.namespace.is_empty()).then(|| Name::from(&build.namespace));
+    }
     match facts[facts.scopes.first()?.named(PACKAGE.into()).first()?.value] {
         Expr::Builtin(package) => Some(package),
         _ => None,
     }
+}
+
+/// Whether its folder is for a language, as `values-fr`, `values-pt-rBR` and `values-b+es+419` are.
+fn is_translation(path: &str) -> bool {
+    let is_language = |word: &str| {
+        let is_code = matches!(word.len(), 2 | 3) && word.bytes().all(|it| it.is_ascii_lowercase());
+        word.starts_with("b+") || is_code && word != "car"
+    };
+    let mut qualifiers = paths::file_name(paths::folder(path)).split('-').skip(1);
+    qualifiers.any(is_language)
 }
 
 /// The folder around `src/SET/`. In the older layout, it holds `res`, `src` and the manifest.

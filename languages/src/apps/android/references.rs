@@ -21,7 +21,6 @@ const CLASS_KEYS: &[&str] = &[
     "layout_behavior",
     "name",
     "parentActivityName",
-    "targetActivity",
     "targetClass",
     "type",
 ];
@@ -59,7 +58,7 @@ pub(super) fn link_named(
     for (key, value) in element.attributes() {
         match key {
             "id" => continue,
-            "name" => link_class(scene, finder, from, by_name, value),
+            "name" | "targetActivity" => link_class(scene, finder, from, by_name, value),
             _ if CLASS_KEYS.contains(&key) => {
                 link_class(scene, finder, from, EdgeKind::UsesType, value);
             }

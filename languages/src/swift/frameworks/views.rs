@@ -18,7 +18,11 @@ const PROTOCOLS: &[(&str, &str)] = &[
     ("App", "app"),
     ("Scene", "scene"),
     ("Widget", "widget"),
+    ("WidgetBundle", "widget"),
+    ("ViewModifier", "modifier"),
     ("View", "view"),
+    ("Shape", "view"),
+    ("InsettableShape", "view"),
     ("NSViewControllerRepresentable", "view"),
     ("NSViewRepresentable", "view"),
     ("UIViewControllerRepresentable", "view"),
@@ -31,6 +35,27 @@ fn imports_swiftui(deriver: &mut Deriver<'_>) -> bool {
 }
 
 fn derive(scene: &mut Scene<'_, '_>) {
+    list_conforming(scene);
+    link_made(scene);
+}
+
+/// A view may have its initialiser from a protocol. Then no edge of the call leads to the view.
+fn link_made(scene: &mut Scene<'_, '_>) {
+    for call in scene.calls() {
+        let edges = scene.edges_between(call.name.position(), call.name.position());
+        let Some(called) = edges.iter().find_map(|edge| edge.target) else {
+            continue;
+        };
+        let Some((owner, _)) = called.qualified.split_once(".init") else {
+            continue;
+        };
+        let mut made = scene.targets(call.callee);
+        made.retain(|it| it.qualified != owner && it.qualified.ends_with(call.name.text()));
+        scene.link(call.from, EdgeKind::References, made, call.name);
+    }
+}
+
+fn list_conforming(scene: &mut Scene<'_, '_>) {
     for (site, token) in scene.sites_of(|kind| matches!(kind, SiteKind::Base { .. })) {
         let trails = scene.trails(site.expr);
         // What the prelude declares has no library in its trail.

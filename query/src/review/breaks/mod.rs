@@ -11,7 +11,7 @@ mod judge;
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use rkg_graph::{EdgeKind, Name};
+use rkg_graph::{EdgeKind, Language, Name, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::answer::FindingKind;
@@ -56,6 +56,13 @@ impl<'a> Pairing<'a> {
                     .is_none_or(|is| is.name != was.name || header(is) != header(was))
             {
                 let sites = self.base.snapshot.possible_edges_into(was)?;
+                paths.extend(sites.iter().map(|site| site.from.path));
+            }
+            // Nor does the use of a resource, which only asks which files provide it.
+            if let Some(was) = was.filter(|it| it.kind == SymbolKind::Resource)
+                && self.fate(was)?.is_some()
+            {
+                let sites = self.base.snapshot.edges_into(was.id)?;
                 paths.extend(sites.iter().map(|site| site.from.path));
             }
         }
@@ -125,11 +132,15 @@ impl<'a> Pairing<'a> {
     /// Reads, types and references leave no edge once their target is gone, so they are found
     /// from the base's side.
     fn stale_names(&self, path: Name, old: &[Edge], new: &[Edge]) -> Result<Vec<Break<'a>>> {
-        use EdgeKind::{Reads, References, UsesType, Writes};
+        use EdgeKind::{HandledBy, Reads, References, UsesType, Writes};
         let mut breaks = Vec::new();
         let file = self.new_file(path);
         for edge in old {
-            let is_use = matches!(edge.kind, Reads | References | UsesType | Writes);
+            let is_use = match edge.kind {
+                // Code that names its handler has an edge of another kind there too.
+                HandledBy => self.base.declared(edge.from)?.language == Language::Xml,
+                kind => matches!(kind, Reads | References | UsesType | Writes),
+            };
             let target = edge.target.filter(|_| is_use);
             let Some(target) = target.filter(|it| self.old_file(it.path).is_some()) else {
                 continue;

@@ -1,7 +1,9 @@
 //! Storyboards and xibs: their scenes, segues and cells, and the classes and members that they name.
 
-use rkg_graph::{DeclId, EdgeKind, Key, LabelKind, Language, Name, Space, SymbolId, SymbolIndex};
-use rkg_resolve::{FileRef, Reader, SourceFile};
+mod classes;
+
+use rkg_graph::{EdgeKind, Key, LabelKind, Name, Space, SymbolId, SymbolIndex};
+use rkg_resolve::{Reader, SourceFile};
 use rustc_hash::FxHashMap;
 
 use super::Format;
@@ -10,8 +12,8 @@ use super::xml::{Element, unescaped};
 use crate::builder::Builder;
 use crate::frameworks::Scene;
 use crate::paths;
-use crate::swift::OWN_MODULE;
 use crate::syntax::Node;
+use classes::{Class, Members, class_of};
 
 pub(super) const FORMAT: Format = Format {
     syntax: "storyboard",
@@ -86,13 +88,13 @@ fn derive(scene: &mut Scene<'_, '_>, document: Element<'_>) {
     let mut board = Board {
         declared: resources::list_declared(scene),
         objects: FxHashMap::default(),
+        members: Members::default(),
     };
     for element in document.all() {
         if let Some(id) = element.attribute("id") {
-            let class = element.attribute("customClass");
             let object = Object {
                 symbol: board.symbol_of(element),
-                class: class.and_then(|class| class_named(scene, class)),
+                class: class_of(scene, element),
             };
             board.objects.insert(id.text(), object);
         }
@@ -100,25 +102,17 @@ fn derive(scene: &mut Scene<'_, '_>, document: Element<'_>) {
     board.walk(scene, document, whole, None);
 }
 
-fn class_named<'w>(scene: &mut Scene<'_, 'w>, name: Node<'_>) -> Option<(FileRef<'w>, DeclId)> {
-    resources::type_in_module(
-        scene.reader(),
-        Language::Swift,
-        OWN_MODULE,
-        &unescaped(name),
-    )
-}
-
 struct Board<'t, 'w> {
     declared: FxHashMap<Name, SymbolIndex>,
     /// By the ids that Xcode gives them.
     objects: FxHashMap<&'t str, Object<'w>>,
+    members: Members<'w>,
 }
 
 #[derive(Clone, Copy)]
 struct Object<'w> {
     symbol: Option<SymbolIndex>,
-    class: Option<(FileRef<'w>, DeclId)>,
+    class: Option<Class<'w>>,
 }
 
 impl<'t, 'w> Board<'t, 'w> {
@@ -130,9 +124,19 @@ impl<'t, 'w> Board<'t, 'w> {
         self.objects.get(id?.text()).copied()
     }
 
+    fn member(
+        &mut self,
+        scene: &mut Scene<'_, 'w>,
+        object: Option<Object<'w>>,
+        name: Node<'_>,
+        space: Space,
+    ) -> Option<SymbolId> {
+        self.members.find(scene, object?.class?, name.text(), space)
+    }
+
     /// `holder` is the object whose `connections` the element is, or is among.
     fn walk(
-        &self,
+        &mut self,
         scene: &mut Scene<'_, 'w>,
         element: Element<'t>,
         outer: SymbolIndex,
@@ -164,16 +168,15 @@ impl<'t, 'w> Board<'t, 'w> {
                     (EdgeKind::References, other)
                 }
                 ("outlet" | "outletCollection", "property") => {
-                    (EdgeKind::Writes, members(holder, value, Space::DATA))
+                    let outlet = self.member(scene, holder, value, Space::DATA);
+                    (EdgeKind::Writes, Vec::from_iter(outlet))
                 }
                 ("action", "selector") => {
                     // AppKit says `target`.
                     let receiver = element.attribute("destination");
                     let receiver = self.object(receiver.or(element.attribute("target")));
-                    (
-                        EdgeKind::References,
-                        members(receiver, value, Space::FUNCTION),
-                    )
+                    let action = self.member(scene, receiver, value, Space::FUNCTION);
+                    (EdgeKind::References, Vec::from_iter(action))
                 }
                 _ => continue,
             };
@@ -183,19 +186,4 @@ impl<'t, 'w> Board<'t, 'w> {
             self.walk(scene, child, from, object.or(holder));
         }
     }
-}
-
-/// The members that a class itself declares for a property or a selector. Objective-C knows
-/// `save(sender:)` as `saveWithSender:`.
-fn members(object: Option<Object<'_>>, written: Node<'_>, space: Space) -> Vec<SymbolId> {
-    let Some((file, class)) = object.and_then(|object| object.class) else {
-        return Vec::new();
-    };
-    let word = written.text().split(':').next().unwrap_or_default();
-    let names = [word, word.rsplit_once("With").map_or(word, |it| it.0)];
-    let found = names.into_iter().find_map(|name| {
-        let decl = file.member(class, name.into(), space)?;
-        file.target(decl)
-    });
-    Vec::from_iter(found)
 }
