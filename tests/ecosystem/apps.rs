@@ -160,6 +160,17 @@ fn a_review_finds_what_still_has_an_old_name() {
 }
 
 #[test]
+fn a_review_finds_the_uses_of_a_removed_file() {
+    let scratch = Scratch::case(
+        "--- res/drawable/logo.xml\n<vector />\n--- src/Main.kt\nfun logo() = R.drawable.logo",
+    );
+    scratch.commit("Start");
+    scratch.git(&["rm", "-q", "res/drawable/logo.xml"]);
+    let finding = ["src/Main.kt:1", "drawable.logo was removed"];
+    assert_holds(&scratch.rkg(&["review"]), &finding);
+}
+
+#[test]
 fn no_answer_quotes_a_key() {
     let scratch = android();
     scratch.git(&["commit", "-q", "--allow-empty", "-m", "Start"]);

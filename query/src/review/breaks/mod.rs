@@ -58,14 +58,8 @@ impl<'a> Pairing<'a> {
                 let sites = self.base.snapshot.possible_edges_into(was)?;
                 paths.extend(sites.iter().map(|site| site.from.path));
             }
-            // Nor does the use of a resource, which only asks which files provide it.
-            if let Some(was) = was.filter(|it| it.kind == SymbolKind::Resource)
-                && self.fate(was)?.is_some()
-            {
-                let sites = self.base.snapshot.edges_into(was.id)?;
-                paths.extend(sites.iter().map(|site| site.from.path));
-            }
         }
+        paths.extend(self.users_of_lost_resources()?);
         paths.retain(|path| self.new.snapshot.file(path).is_some());
         self.base.snapshot.unpack_edges(&paths)?;
         self.new.snapshot.unpack_edges(&paths)?;
@@ -78,6 +72,20 @@ impl<'a> Pairing<'a> {
         let counterparts = self.counterparts()?.into_iter();
         breaks.extend(counterparts.filter(|found| judged.insert(place(found))));
         Ok(breaks)
+    }
+
+    /// The use of a resource reads no file either: it only asks which ones provide it.
+    fn users_of_lost_resources(&self) -> Result<Vec<Name>> {
+        let mut paths = Vec::new();
+        for sheet in self.files.iter().filter_map(|file| file.old.as_ref()) {
+            for was in self.base.snapshot.symbols_in(&sheet.path)? {
+                if was.kind == SymbolKind::Resource && self.fate(was)?.is_some() {
+                    let sites = self.base.snapshot.edges_into(was.id)?;
+                    paths.extend(sites.iter().map(|site| site.from.path));
+                }
+            }
+        }
+        Ok(paths)
     }
 
     fn breaks_in(&self, path: Name) -> Result<Vec<Break<'a>>> {
