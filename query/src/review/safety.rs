@@ -145,19 +145,9 @@ impl<'a> Pairing<'a> {
     /// The place in the new state that is nearest to where a site was.
     fn gap_left_by(&self, site: Site<'_>, change: &Change) -> (Name, u32) {
         let file = self.old_file(site.path());
-        let is_in_place = change.is_gone() || file.is_some_and(|it| it.path == change.path);
-        let Some((file, sheet)) = file.and_then(|it| Some((it, it.new.as_ref()?))) else {
-            return (change.path, change.line);
-        };
-        if !is_in_place {
-            return (change.path, change.line);
-        }
-        let mut hunks = file.hunks.iter();
-        let hunk = hunks.find(|hunk| hunk.old.end >= site.line() as usize);
-        let line = file.new_line(site.line());
-        let line = line.or(hunk.map(|hunk| hunk.new.start as u32 + 1));
-        let last = sheet.source.line_count().max(1);
-        (file.path, line.unwrap_or(last).min(last))
+        let file = file.filter(|it| change.is_gone() || it.path == change.path);
+        let place = file.and_then(|it| Some((it.path, it.nearest_new_line(site.line())?)));
+        place.unwrap_or((change.path, change.line))
     }
 
     /// For a change that leaves each of its blocks as it was.
