@@ -1,6 +1,6 @@
 //! What the rules about click, Typer and argparse share.
 
-use rkg_graph::{DeclKind, EdgeKind, Expr, ExprId, SymbolId, SymbolIndex, SymbolKind};
+use rkg_graph::{DeclKind, EdgeKind, Expr, ExprId, SymbolId, SymbolIndex};
 
 use super::syntax::{assigned_to, call_around, decorated, keyword, receiver, string};
 use crate::frameworks::commands::{Added, Command, Groups};
@@ -85,9 +85,9 @@ impl<'t, 'w> Use<'t, 'w> {
         values.find_map(|node| self.text(scene, node))
     }
 
-    /// That of a string, or of a constant of this module that is one.
+    /// That of a string, or of a constant that is one.
     pub fn text(self, scene: &mut Scene<'t, 'w>, argument: Node<'t>) -> Option<String> {
-        string(argument).or_else(|| string(constant(scene, self.expr_of(argument))?))
+        string(argument).or_else(|| Some(scene.text_of(self.expr_of(argument))?.to_owned()))
     }
 
     /// Adds the command that this call makes, and notes where it is kept.
@@ -158,21 +158,4 @@ impl<'t, 'w> Use<'t, 'w> {
             scene.mount_commands(self.node, &holders, functions, None);
         }
     }
-}
-
-/// The value of a constant of this module. Facts keep only its type.
-fn constant<'t>(scene: &mut Scene<'t, '_>, expr: ExprId) -> Option<Node<'t>> {
-    let file = scene.file();
-    let name = match file.facts()[expr] {
-        Expr::Narrow { value, .. } => value,
-        _ => expr,
-    };
-    let (holder, decl) = scene.declarations(file, name).pop()?;
-    let symbol = holder.facts()[decl]
-        .symbol
-        .filter(|_| holder.path == file.path)?;
-    let symbol = Some(scene.symbol(symbol)).filter(|it| it.kind == SymbolKind::Constant)?;
-    let location = symbol.locations.first()?;
-    let variable = scene.root.starting_at((location.name_line, 0))?;
-    variable.parent()?.field("right")
 }
