@@ -400,6 +400,17 @@ fn review_names_only_the_counterparts_that_the_change_forgot() {
 }
 
 #[test]
+fn review_tells_twins_of_one_name_apart() {
+    let scratch = Scratch::case(PROJECT);
+    let twin = "import kotlinx.serialization.*\n@Serializable\nclass Key(val id: Long)\n";
+    scratch.write("client/Key.kt", twin);
+    scratch.commit("Begin");
+    scratch.write("client/Key.kt", twin.replace("Long", "String"));
+    let finding = "Key.id mirrors Key.id in client/Key.kt, which was retyped from Long to String";
+    assert_holds(&scratch.rkg(&["review"]), &[finding]);
+}
+
+#[test]
 fn a_removed_model_leaves_its_mirrors_and_columns_but_passes_the_check() {
     let scratch = Scratch::case(PROJECT);
     scratch.commit("Begin");

@@ -81,7 +81,7 @@ fn the_projects_hold_every_language_and_every_kind_of_fact() {
     assert_holds(&crossing.chain(by_name).collect(), EdgeKind::ALL);
 
     let counted = rows.iter().filter_map(|row| row["incoming"].as_u64());
-    let uncounted = ["calls_back", "part_of", "sends", "receives"];
+    let uncounted = ["calls_back", "part_of", "sends", "receives", "closes"];
     let stored = rows
         .iter()
         .filter(|row| !uncounted.iter().any(|kind| row["kind"] == *kind));

@@ -168,6 +168,11 @@ impl<'a> Pairing<'a> {
             (EdgeKind::Writes, _) => "writes the column of".to_owned(),
             (kind, _) => crate::verb(kind, tie.certainty).to_owned(),
         };
+        // Twins often have the very same name.
+        let home = match user == name {
+            true => format!(" in `{}`", was.id.path),
+            false => String::new(),
+        };
         Ok(Some(Break {
             kind: FindingKind::StaleCounterpart,
             site: Edge {
@@ -177,7 +182,7 @@ impl<'a> Pairing<'a> {
             },
             target: was,
             problem: format!("`{}` {fate}", was.name),
-            message: format!("`{user}` {relation} `{name}`, which {fate}"),
+            message: format!("`{user}` {relation} `{name}`{home}, which {fate}"),
         }))
     }
 }
