@@ -34,11 +34,21 @@ impl<'a> Pairing<'a> {
             .parts
             .iter()
             .filter_map(|(old, _)| old.as_ref()?.symbol);
-        for was in olds.filter(|was| !was.is_derived) {
+        let mut olds: Vec<_> = olds.filter(|was| !was.is_derived).collect();
+        let mut seen: FxHashSet<_> = olds.iter().map(|was| was.id).collect();
+        while let Some(was) = olds.pop() {
             stale.extend(self.stale_generated_code(was)?);
-            if was.label(LabelKind::Field).is_some() {
+            let is_field = was.label(LabelKind::Field).is_some();
+            if is_field {
                 stale.extend(self.left_by_field(was)?);
-            } else if was.label(LabelKind::Model).is_some() && self.successor(was.id)?.is_none() {
+            } else if was.label(LabelKind::Model).is_none() {
+                continue;
+            }
+            if self.successor(was.id)?.is_some() {
+                // A field on the line of its model's name is no part of its own.
+                let fields = self.base.snapshot.own_fields(was.id)?.into_iter();
+                olds.extend(fields.filter(|field| seen.insert(field.id)));
+            } else if !is_field {
                 stale.extend(self.left_by_model(was)?);
             }
         }
