@@ -126,6 +126,10 @@ impl Syntax {
             "cc" | "cpp" | "cxx" | "c++" | "h" | "hh" | "hpp" | "hxx" | "h++" | "inl" | "ipp"
             | "tcc" | "tpp" => Syntax("C++"),
             "md" => Syntax::MARKDOWN,
+            "toml" => Syntax("TOML"),
+            "json" => Syntax("JSON"),
+            "gradle" => Syntax("Groovy"),
+            "xml" | "csproj" | "fsproj" | "storyboard" | "xib" => Syntax("XML"),
             _ => Syntax::PLAIN,
         }
     }
@@ -261,6 +265,10 @@ mod tests {
         assert!(pieces("Makefile", "def brew(): pass", Role::Function).is_empty());
         // This grammar does not tell a function's name from a variable's.
         assert_eq!(pieces("a.fs", "(* tea *)", Role::Comment), ["(* tea *)"]);
+        for (path, comment) in [("a.toml", "# tea"), ("a.gradle", "// tea"), ("a.xml", "<!-- tea -->")] {
+            assert_eq!(pieces(path, comment, Role::Comment), [comment]);
+        }
+        assert_eq!(pieces("a.json", "[12]", Role::Constant), ["12"]);
     }
 
     #[test]
