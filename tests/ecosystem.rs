@@ -1,6 +1,7 @@
 //! What rules about frameworks add, through the built binary.
 
 mod apps;
+mod clinic;
 mod commands;
 mod concurrency;
 mod generated;

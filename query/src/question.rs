@@ -107,6 +107,7 @@ impl Output {
             format: self.format,
             budget: self.budget.or(usual),
             terminal: self.terminal,
+            hides_tests: self.listing.no_tests,
         };
         let (text, delivery) = render.answer(answer)?;
         Ok(Reply {
@@ -293,18 +294,17 @@ impl View {
                 subject,
                 with_tests,
             } => {
-                let listing = Listing {
-                    no_tests: listing.no_tests || !with_tests,
-                    ..listing.clone()
+                let mut output = Output {
+                    listing: listing.clone(),
+                    ..output.clone()
                 };
-                self.ecosystem(
-                    *topic,
-                    &Asked {
-                        subject: subject.as_deref(),
-                        listing: &listing,
-                        output,
-                    },
-                )
+                output.listing.no_tests |= !with_tests;
+                let asked = Asked {
+                    subject: subject.as_deref(),
+                    listing: &output.listing,
+                    output: &output,
+                };
+                self.ecosystem(*topic, &asked)
             }
             Question::Status => output.write(notebooks, &self.status()?),
         }

@@ -265,7 +265,11 @@ mod tests {
         assert!(pieces("Makefile", "def brew(): pass", Role::Function).is_empty());
         // This grammar does not tell a function's name from a variable's.
         assert_eq!(pieces("a.fs", "(* tea *)", Role::Comment), ["(* tea *)"]);
-        for (path, comment) in [("a.toml", "# tea"), ("a.gradle", "// tea"), ("a.xml", "<!-- tea -->")] {
+        for (path, comment) in [
+            ("a.toml", "# tea"),
+            ("a.gradle", "// tea"),
+            ("a.xml", "<!-- tea -->"),
+        ] {
             assert_eq!(pieces(path, comment, Role::Comment), [comment]);
         }
         assert_eq!(pieces("a.json", "[12]", Role::Constant), ["12"]);

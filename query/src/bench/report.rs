@@ -17,6 +17,7 @@ impl Benchmark {
     /// The budget is that of the sides, so the report is never cut.
     pub fn report(&self, format: Format, terminal: Terminal) -> Result<String> {
         let render = Render {
+            hides_tests: false,
             notebooks: &Notebooks::default(),
             format,
             budget: None,

@@ -44,6 +44,7 @@ impl View {
     ) -> Result<Exploration> {
         let budget = frame.budget;
         let render = Render {
+            hides_tests: false,
             notebooks: self.notebooks(),
             format,
             budget: None,

@@ -15,6 +15,8 @@ pub(crate) struct Document {
     pub blocks: Vec<Block>,
     /// Whether the reader has been told how to get the rest of a list. Once is enough.
     pub has_cut_list: bool,
+    /// Whether tests are left out already, so that to leave them out is no advice.
+    pub hides_tests: bool,
 }
 
 #[derive(Debug)]

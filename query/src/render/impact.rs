@@ -3,7 +3,7 @@
 use super::Answer;
 use super::document::{Block, Document, Line};
 use super::wording::{
-    breakdown, counted, doubt, generated, heading, number, passive, plural, through, verb,
+    breakdown, counted, doubt, generated, heading, number, passive, plural, through, verb, wired_at,
 };
 use crate::ecosystem::packages::write_affected;
 use crate::{
@@ -168,7 +168,17 @@ pub(crate) fn dependent_row(reached: &Reached) -> Vec<Line> {
         return Vec::new();
     };
     let onward = |hop: &Hop| Line::new().symbol(hop.to).then(through(hop));
-    let way = Line::join(reached.hops.iter().map(onward), " → ");
+    let rule = wired_at(first.wiring, first.path, first.line);
+    let start = match rule.is_empty() {
+        true => onward(first),
+        false => Line::new()
+            .symbol(first.to)
+            .faint(" (")
+            .then(rule)
+            .faint(")"),
+    };
+    let rest = reached.hops[1..].iter().map(onward);
+    let way = Line::join([start].into_iter().chain(rest), " → ");
     let action = Line::new().faint(verb(first.kind, first.certainty));
     vec![
         Line::new().symbol(reached.symbol.id),

@@ -76,6 +76,7 @@ pub(crate) struct Render<'a> {
     pub format: Format,
     pub budget: Option<usize>,
     pub terminal: Terminal,
+    pub hides_tests: bool,
 }
 
 impl Render<'_> {
@@ -108,7 +109,10 @@ impl Render<'_> {
     }
 
     fn whole(&self, answer: &impl Answer) -> Result<(String, Delivery)> {
-        let mut document = Document::default();
+        let mut document = Document {
+            hides_tests: self.hides_tests,
+            ..Document::default()
+        };
         answer.write(&mut document);
         document.locate(self.notebooks);
         let text = match self.format {

@@ -142,6 +142,14 @@ pub(crate) fn wired(wiring: Option<Wiring>) -> Line {
     })
 }
 
+/// As [`wired`], for a row that shows this site: the rule alone, if that is where it joins them.
+pub(crate) fn wired_at(wiring: Option<Wiring>, path: Name, line: u32) -> Line {
+    match wiring {
+        Some(it) if (it.path, it.line) == (path, line) => Line::new().faint(it.rule),
+        _ => wired(wiring),
+    }
+}
+
 /// What a hop goes through, to follow a name: ` via Base.method`, ` (event at app.js:4)`, or nothing.
 pub(crate) fn through(hop: &Hop) -> Line {
     match hop.wiring {
@@ -186,7 +194,7 @@ pub(crate) fn remarks(link: &Link) -> Line {
         generated(link.symbol.role),
         Line::new().faint(kind),
         via.unwrap_or_default(),
-        wired(link.wiring),
+        wired_at(link.wiring, link.path, link.line),
     ];
     Line::join(parts, " ")
 }
@@ -311,7 +319,12 @@ impl Document {
             (0, true) => ". Raise --budget to see them.".to_owned(),
             _ if is_first => format!(
                 ". Continue with --offset {next}, raise --limit or --budget, \
-                 or narrow with --path or --no-tests."
+                 or narrow with --path{}.",
+                if self.hides_tests {
+                    ""
+                } else {
+                    " or --no-tests"
+                }
             ),
             _ => format!(". Continue with --offset {next}."),
         };
