@@ -140,6 +140,5 @@ vocabulary! {
         Setting = "setting",
         /// On the module of a file that uses the columns of a table. It names the library.
         Columns = "columns",
-        Version = "version",
     }
 }
