@@ -179,6 +179,8 @@ fn a_review_of_a_renamed_field_finds_all_that_still_has_the_old_name() {
     let (_title, page) = text.split_once('\n').unwrap();
     insta::assert_snapshot!("review", page.trim_start());
 
+    let roles = rows(&scratch.json(&["review", "--pack"])["items"], &["/role"]);
+    assert_eq!(roles[..3], ["diff", "doubtful", "doubtful"]);
     let pack = scratch.rkg(&["review", "--pack"]);
     assert_holds(
         &pack,
@@ -196,4 +198,19 @@ fn the_other_half_of_the_clinic_does_not_reach_patients() {
     let impact = clinic().rkg(&["impact", "Supply"]);
     assert_holds(&impact, &["clinic reorder", "tests/test_supplies.py"]);
     assert!(!impact.to_lowercase().contains("patient"), "{impact}");
+}
+
+#[test]
+fn the_readme_quotes_what_rkg_prints() {
+    let scratch = clinic();
+    let impact = scratch.rkg(&["impact", "Patient"]);
+    rename_the_field(&scratch);
+    let squeezed = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
+    let printed = squeezed(&(impact + &scratch.rkg(&["review"])));
+
+    let blocks = include_str!("../../README.md").split("```text").skip(1);
+    let lines = blocks.flat_map(|block| block.split("```").next().unwrap().lines());
+    let quoted: Vec<_> = lines.map(|it| squeezed(it.trim_end_matches('…'))).collect();
+    assert!(quoted.len() > 20);
+    assert_holds(&printed, &Vec::from_iter(quoted.iter().map(String::as_str)));
 }
