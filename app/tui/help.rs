@@ -22,7 +22,10 @@ const MARKS: &[(&str, &str)] = &[
     ("ref", "used without being called, such as a callback"),
     ("↺ cycle", "already higher up in this branch"),
     ("1 2 3", "hops from the subject, in Impact"),
-    ("f T v m", "a function, type, value or module, in Search"),
+    (
+        "f T v m §",
+        "a function, type, value, module or section, in Search",
+    ),
     ("◇", "a route, command, package, channel or resource"),
     ("+", "a target of the pack"),
 ];

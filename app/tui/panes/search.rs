@@ -95,6 +95,7 @@ fn item(root: &RowKey, Found { symbol, positions }: &Found) -> Item {
     let mut item = Item::symbol(key, Target::declaration(symbol));
     item.row.lead.push(match symbol.kind {
         SymbolKind::Module => Piece::new(Role::String, "m "),
+        SymbolKind::Section => Piece::muted("§ "),
         kind if kind.is_type() => Piece::new(Role::Keyword, "T "),
         kind if kind.is_callable() => Piece::new(Role::Function, "f "),
         kind if kind >= SymbolKind::Route => Piece::new(Role::Keyword, "◇ "),

@@ -36,18 +36,6 @@ pub(super) enum Role {
     Doc,
 }
 
-impl Role {
-    pub(super) fn as_str(self) -> &'static str {
-        match self {
-            Role::Change => "diff",
-            Role::BrokenSite => "broken",
-            Role::Site => "site",
-            Role::Test => "test",
-            Role::Doc => "doc",
-        }
-    }
-}
-
 pub(super) struct Item {
     pub role: Role,
     /// Its symbol's name, or its file's.
@@ -57,11 +45,26 @@ pub(super) struct Item {
     /// The file's path in the base, where a diff's removed lines are.
     pub old_path: Name,
     pub is_removal: bool,
+    is_in_doubt: bool,
     pub heading: Line,
     /// `None` for a diff.
     pub language: Option<Language>,
     /// Its lines in each size, from the smallest.
     pub sizes: [Vec<DiffLine>; 3],
+}
+
+impl Item {
+    /// Its role in a word. Broken and doubtful sites share a section, but not a word.
+    pub(super) fn word(&self) -> &'static str {
+        match self.role {
+            Role::Change => "diff",
+            Role::BrokenSite if self.is_in_doubt => "doubtful",
+            Role::BrokenSite => "broken",
+            Role::Site => "site",
+            Role::Test => "test",
+            Role::Doc => "doc",
+        }
+    }
 }
 
 /// An item at one size, if the pack is not by then fuller than `share` percent.
@@ -129,7 +132,10 @@ impl Reviewed {
                         "in doubt: "
                     };
                     let remark = Line::new().caution(verdict).then(worded(problem));
-                    items.push(self.site(Role::BrokenSite, caller, remark)?);
+                    items.push(Item {
+                        is_in_doubt: !caller.broken,
+                        ..self.site(Role::BrokenSite, caller, remark)?
+                    });
                 }
             }
         }
@@ -241,6 +247,7 @@ impl Reviewed {
             path: symbol.path,
             old_path: symbol.path,
             is_removal: false,
+            is_in_doubt: false,
             line,
             heading: Line::join([name, place.naming([symbol.id]), remark], " "),
             language: Some(symbol.language),
@@ -274,6 +281,7 @@ fn diff(change: &Change) -> Item {
         path: change.path,
         old_path: change.was.as_ref().map_or(change.path, |was| was.path),
         is_removal: change.is_gone(),
+        is_in_doubt: false,
         line: change.line,
         heading: change_line(change),
         language: None,

@@ -36,7 +36,7 @@ pub struct ReviewPack {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ReviewPackItem {
     pub label: String,
-    /// `diff`, `broken`, `site`, `test` or `doc`.
+    /// `diff`, `broken`, `doubtful`, `site`, `test` or `doc`.
     pub role: &'static str,
     pub tokens: usize,
     /// Where it starts in the text, from 1.
@@ -157,7 +157,7 @@ impl Layout<'_> {
             let start = lines.find(|(line, _)| alone.lines().next() == Some(line));
             contents.push(ReviewPackItem {
                 label: item.label.to_owned(),
-                role: item.role.as_str(),
+                role: item.word(),
                 tokens: tokens::count(&alone),
                 line: start.map_or(1, |(_, line)| line),
             });
@@ -306,7 +306,7 @@ fn value(item: &Item, size: usize, notebooks: &Notebooks) -> Result<Value> {
         None => unified(item, lines, notebooks),
     };
     let record = json!({
-        "role": item.role.as_str(),
+        "role": item.word(),
         "path": item.path,
         "line": item.line,
         "heading": item.heading.located(notebooks),
