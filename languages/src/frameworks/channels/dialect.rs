@@ -1,6 +1,6 @@
 //! What differs between the languages: how their syntax is read, and their libraries' words.
 
-use rkg_graph::{Certainty, Expr, Name};
+use rkg_graph::{Certainty, Expr, ExprId, FileFacts, Name};
 use rkg_resolve::{Deriver, Trails};
 
 use super::{Flow, Held};
@@ -92,7 +92,8 @@ impl Dialect {
             let mut edges = deriver.edges_between(at, at).iter();
             let is_open =
                 edges.any(|it| matches!(it.certainty, Certainty::Possible | Certainty::Unknown));
-            self.is_untyped && fits && is_open || self.is_through_an_end(&deriver.trails(*callee))
+            let may_be_one = self.is_untyped && fits && is_open && may_be_given(facts, *callee);
+            may_be_one || self.is_through_an_end(&deriver.trails(*callee))
         })
     }
 
@@ -104,5 +105,18 @@ impl Dialect {
     pub(super) fn is_of_an_end(&self, trails: &Trails) -> bool {
         let mut owners = trails.iter().filter_map(|it| it.rsplit('.').nth(1));
         owners.any(|word| has(self.ends, word))
+    }
+}
+
+/// Whether a value may be one that its function was given, or a field of that. What a class or a
+/// call gives is not, as in `Book.objects.get()`, which would have most of some programs read twice.
+fn may_be_given(facts: &FileFacts, mut value: ExprId) -> bool {
+    while let Expr::Member { of, .. } = facts[value] {
+        value = of;
+    }
+    match &facts[value] {
+        Expr::Call { .. } => false,
+        Expr::Name { name, .. } => !name.starts_with(char::is_uppercase),
+        _ => true,
     }
 }
