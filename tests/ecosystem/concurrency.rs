@@ -123,3 +123,43 @@ fn an_edit_to_one_step_pairs_the_ends_anew() {
         &["an end is passed to `start`"],
     );
 }
+
+/// Only the declarations that use `threading` are parsed again, and an alias is such a use.
+#[test]
+fn a_file_with_threads_alone_keeps_their_lines_and_hands_a_queue_to_them() {
+    let scratch = Scratch::case(
+        "\
+--- pool.py
+from threading import Thread as Worker
+
+from jobs import drain
+
+
+class Idle:
+    def rest(self):
+        return [1,
+                2]
+
+
+def start(inbox):
+    Worker(target=drain, args=(inbox,)).start()
+--- jobs.py
+def drain(source):
+    return source.get()
+--- main.py
+import queue
+
+from pool import start
+
+
+def main():
+    jobs = queue.Queue()
+    start(jobs)
+    jobs.put(1)",
+    );
+    let answer = scratch.json(&["topology"]);
+    let receiver = &answer["topology"]["items"][0]["receivers"]["items"][0];
+    assert_eq!(receiver["symbol"]["id"], "jobs.py::drain");
+    assert_eq!(receiver["tasks"][0]["path"], "pool.py");
+    assert_eq!(receiver["tasks"][0]["line"], 13);
+}

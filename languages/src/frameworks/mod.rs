@@ -15,7 +15,7 @@ mod written;
 
 use std::cell::LazyCell;
 
-use rkg_graph::{Name, Site};
+use rkg_graph::{Location, Name, Site, SymbolIndex};
 use rkg_resolve::Deriver;
 use rustc_hash::FxHashSet;
 
@@ -51,6 +51,12 @@ pub enum Sign {
         package: &'static str,
         words: &'static [&'static str],
     },
+    /// As [`Sign::Use`]. If a file shows no other kind of sign, the rule needs only those of its
+    /// top-level declarations that use the package, and the others are not parsed again.
+    LocalUse {
+        package: &'static str,
+        words: &'static [&'static str],
+    },
     /// For what is syntax, and no name: the file's text holds this.
     Text(&'static str),
     /// Whatever else can be told from facts and edges.
@@ -73,7 +79,7 @@ pub fn derive(deriver: &mut Deriver<'_>, text: &dyn Fn() -> String) {
     let names: FxHashSet<Name> = sites.iter().map(|site| site.name).collect();
     let present: FxHashSet<&str> = names.iter().map(|name| last_word(name)).collect();
     let mut shows = |sign: &Sign| match sign {
-        Sign::Use { package, words } => {
+        Sign::Use { package, words } | Sign::LocalUse { package, words } => {
             let mut named = sites.iter().filter(|site| is_named(site, words));
             words.iter().any(|word| present.contains(word))
                 && named.any(|site| deriver.trails(site.expr).is_from(package))
@@ -81,12 +87,27 @@ pub fn derive(deriver: &mut Deriver<'_>, text: &dyn Fn() -> String) {
         Sign::Text(part) => text.contains(part),
         Sign::Where(test) => test(deriver),
     };
-    let rules = frameworks.rules.iter();
-    let rules: Vec<_> = rules.filter(|it| it.signs.iter().any(&mut shows)).collect();
+    let (mut rules, mut packages, mut needs_all) = (Vec::new(), Vec::new(), false);
+    for rule in frameworks.rules {
+        let mut applies = false;
+        for sign in rule.signs.iter().filter(|it| shows(it)) {
+            applies = true;
+            match sign {
+                Sign::LocalUse { package, .. } => packages.push(*package),
+                _ => {
+                    needs_all = true;
+                    break;
+                }
+            }
+        }
+        rules.extend(applies.then_some(rule));
+    }
     if rules.is_empty() {
         return;
     }
-    let tree = crate::file_type(&file.path).and_then(|it| (frameworks.parse)(it, &text));
+    let excerpt = (!needs_all).then(|| users_of(deriver, &packages, &text));
+    let text = excerpt.as_ref().unwrap_or(&text);
+    let tree = crate::file_type(&file.path).and_then(|it| (frameworks.parse)(it, text));
     if let Some(tree) = tree {
         tree.walk(|root| {
             for rule in rules {
@@ -94,6 +115,31 @@ pub fn derive(deriver: &mut Deriver<'_>, text: &dyn Fn() -> String) {
             }
         });
     }
+}
+
+/// The text, with empty lines in place of each top-level declaration that uses none of `packages`.
+fn users_of(deriver: &mut Deriver<'_>, packages: &[&str], text: &str) -> String {
+    let facts = deriver.file().facts();
+    let mut lines: Vec<_> = text.split('\n').collect();
+    let symbols = facts.symbols.iter();
+    let outermost = symbols.filter(|it| it.parent == Some(SymbolIndex::MODULE));
+    let declarations = outermost.filter(|it| it.kind.is_type() || it.kind.is_callable());
+    for Location { span, .. } in declarations.flat_map(|it| &it.locations) {
+        let sites = deriver.sites_between((span.start_line, 0), (span.end_line, u32::MAX));
+        let exprs: Vec<_> = sites.iter().map(|site| site.expr).collect();
+        let is_user = exprs.into_iter().any(|expr| {
+            let trails = deriver.trails(expr);
+            packages.iter().any(|package| trails.is_from(package))
+        });
+        let own = (span.start_line as usize).saturating_sub(1)..span.end_line as usize;
+        // One that is indented may be all that a block holds.
+        let is_apart =
+            |own: &&mut [&str]| own.first().is_some_and(|it| !it.starts_with([' ', '\t']));
+        if let Some(own) = lines.get_mut(own).filter(|own| !is_user && is_apart(own)) {
+            own.fill("");
+        }
+    }
+    lines.join("\n")
 }
 
 fn is_named(site: &Site, words: &[&str]) -> bool {

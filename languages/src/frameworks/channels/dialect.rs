@@ -92,7 +92,8 @@ impl Dialect {
             let mut edges = deriver.edges_between(at, at).iter();
             let is_open =
                 edges.any(|it| matches!(it.certainty, Certainty::Possible | Certainty::Unknown));
-            let may_be_one = self.is_untyped && fits && is_open && may_be_given(facts, *callee);
+            // The method is one member, and the field that holds the end another.
+            let may_be_one = self.is_untyped && fits && is_open && may_be_given(facts, *callee, 2);
             may_be_one || self.is_through_an_end(&deriver.trails(*callee))
         })
     }
@@ -108,13 +109,14 @@ impl Dialect {
     }
 }
 
-/// Whether a value may be one that its function was given, or a field of that. What a class or a
-/// call gives is not, as in `Book.objects.get()`, which would have most of some programs read twice.
-fn may_be_given(facts: &FileFacts, mut value: ExprId) -> bool {
-    while let Expr::Member { of, .. } = facts[value] {
-        value = of;
-    }
+/// Whether a value may be one that its function was given, or lie within `fields` members of that.
+/// What a class or a call gives is not, as in `Book.objects.get()`, which would have most of some
+/// programs read twice.
+fn may_be_given(facts: &FileFacts, value: ExprId, fields: u8) -> bool {
+    let within = |inner: &ExprId| fields > 0 && may_be_given(facts, *inner, fields - 1);
     match &facts[value] {
+        Expr::Member { of, .. } => within(of),
+        Expr::Union(values) => values.iter().any(within),
         Expr::Call { .. } => false,
         Expr::Name { name, .. } => !name.starts_with(char::is_uppercase),
         _ => true,

@@ -41,7 +41,7 @@ pub(super) const RULE: Rule = Rule {
             package: "queue",
             words: WORDS,
         },
-        Sign::Use {
+        Sign::LocalUse {
             package: "threading",
             words: &["Thread"],
         },
