@@ -1,7 +1,7 @@
 //! Filters and pages: which part of a list an answer holds.
 
 use anyhow::Result;
-use rkg_graph::FileRole;
+use rkg_graph::{FileRole, Name};
 use serde::Serialize;
 
 use crate::View;
@@ -57,6 +57,18 @@ pub(crate) struct Filter {
 impl Filter {
     pub(crate) fn keeps(&self, path: &str, role: FileRole) -> bool {
         is_under(path, &self.under) && !(self.no_tests && role == FileRole::Test)
+    }
+
+    /// Keeps the items that it does, and counts those that it hides only for being in tests.
+    pub(crate) fn retain<T>(
+        &self,
+        items: &mut Vec<T>,
+        at: impl Fn(&T) -> (Name, FileRole),
+    ) -> usize {
+        items.retain(|item| is_under(&at(item).0, &self.under));
+        let with_tests = items.len();
+        items.retain(|item| !(self.no_tests && at(item).1 == FileRole::Test));
+        with_tests - items.len()
     }
 }
 

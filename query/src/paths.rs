@@ -13,3 +13,9 @@ pub fn folder_of(path: &str) -> &str {
 pub(crate) fn stem(path: &str) -> &str {
     file_name(path).split('.').next().unwrap_or_default()
 }
+
+/// How many parts two paths start with alike: how near they are.
+pub(crate) fn shared_parts(one: &str, other: &str) -> usize {
+    let pairs = one.split('/').zip(other.split('/'));
+    pairs.take_while(|(one, other)| one == other).count()
+}

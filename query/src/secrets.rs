@@ -137,7 +137,7 @@ impl Policy {
 }
 
 fn lower_case_name(path: &str) -> String {
-    path.rsplit('/').next().unwrap_or(path).to_lowercase()
+    crate::file_name(path).to_lowercase()
 }
 
 /// Where the line goes on from its first key. Without a key it may continue a value.

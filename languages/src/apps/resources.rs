@@ -4,7 +4,7 @@ use rkg_graph::{
     DeclId, DeclKind, EdgeKind, Exposure, Expr, Key, LabelKind, Language, Name, ScopeId, Space,
     SymbolId, SymbolIndex, SymbolKind,
 };
-use rkg_resolve::{FileRef, Located, NewEdge, NewSymbol, Reader};
+use rkg_resolve::{FileRef, Located, NewSymbol, Reader};
 use rustc_hash::FxHashMap;
 
 use crate::builder::{self, Builder};
@@ -99,16 +99,9 @@ pub(crate) fn link(
     targets: impl IntoIterator<Item = SymbolId>,
     at: Node<'_>,
 ) {
-    let rule = scene.rule;
     for target in targets {
-        scene.add_edge(NewEdge {
-            kind,
-            from,
-            target: Some(target),
-            name: target.qualified.rsplit('.').next().unwrap_or_default(),
-            at: at.position(),
-            rule,
-        });
+        let name = target.qualified.rsplit('.').next().unwrap_or_default();
+        scene.link_as(name, from, kind, target, at);
     }
 }
 

@@ -157,17 +157,28 @@ impl<'t> Scene<'t, '_> {
         targets: impl IntoIterator<Item = SymbolId>,
         at: Node<'t>,
     ) {
-        let rule = self.rule;
         for target in targets {
-            self.add_edge(NewEdge {
-                kind,
-                from,
-                target: Some(target),
-                name: at.text(),
-                at: at.position(),
-                rule,
-            });
+            self.link_as(at.text(), from, kind, target, at);
         }
+    }
+
+    pub fn link_as(
+        &mut self,
+        name: &str,
+        from: SymbolIndex,
+        kind: EdgeKind,
+        target: SymbolId,
+        at: Node<'_>,
+    ) {
+        let rule = self.rule;
+        self.add_edge(NewEdge {
+            kind,
+            from,
+            target: Some(target),
+            name,
+            at: at.position(),
+            rule,
+        });
     }
 
     /// As [`Deriver::adopt`], for all that is in `node`.

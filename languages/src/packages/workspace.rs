@@ -76,8 +76,7 @@ impl<'w> Placed<'w> {
     ) -> Option<Placed<'w>> {
         let own = self.file.path;
         let nearness = |path: &Name| {
-            let pairs = path.split('/').zip(own.split('/'));
-            let shared = pairs.take_while(|(one, other)| one == other).count();
+            let shared = paths::shared_parts(path, &own);
             (shared, std::cmp::Reverse(path.len()))
         };
         let paths = reader.provider_paths(self.says.ecosystem.key(name));

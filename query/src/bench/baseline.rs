@@ -16,6 +16,7 @@ use rkg_graph::{FileRole, Name, SymbolId, SymbolKind};
 
 use super::Retrieved;
 use crate::docs::is_changelog;
+use crate::paths::shared_parts;
 use crate::source::{is_comment, shorten};
 use crate::symbol::Declared;
 use crate::view::module_of;
@@ -121,8 +122,7 @@ impl View {
             let is_noise = file.role > FileRole::Docs
                 || file.role == FileRole::Docs && is_changelog(&file.path);
             let is_stranger = owner.is_some_and(|owner| !has_word(&text, &owner.name));
-            let shared = file.path.split('/').zip(home.split('/'));
-            let nearness = Reverse(shared.take_while(|(one, other)| one == other).count());
+            let nearness = Reverse(shared_parts(&file.path, &home));
 
             let source = self.lines_of(file.path)?;
             let (mut turn, mut previous) = (0, None);

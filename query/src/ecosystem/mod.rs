@@ -20,7 +20,7 @@ mod topology;
 use std::str::FromStr;
 
 use anyhow::{Result, bail};
-use rkg_graph::{FileRole, LabelKind};
+use rkg_graph::LabelKind;
 
 use crate::symbol::Declared;
 use crate::{Listing, Output, Reply, View};
@@ -110,13 +110,8 @@ impl View {
     pub(crate) fn listed(&self, kind: LabelKind, listing: &Listing) -> Result<Listed<'_>> {
         let filter = self.filter(listing)?;
         let mut symbols = self.snapshot.symbols_labelled(kind)?;
-        symbols.retain(|symbol| filter.keeps(&symbol.id.path, FileRole::Source));
-        let all = symbols.len();
-        symbols.retain(|symbol| filter.keeps(&symbol.id.path, symbol.role));
+        let in_tests = filter.retain(&mut symbols, |symbol| (symbol.id.path, symbol.role));
         symbols.sort_by_key(|symbol| symbol.role);
-        Ok(Listed {
-            in_tests: all - symbols.len(),
-            symbols,
-        })
+        Ok(Listed { in_tests, symbols })
     }
 }

@@ -3,7 +3,7 @@
 //! A site is a label of a listing, and the details that follow it among the symbol's labels.
 
 use anyhow::Result;
-use rkg_graph::{FileRole, Label, LabelKind, Name, Span};
+use rkg_graph::{Label, LabelKind, Name, Span};
 
 use super::Asked;
 use crate::View;
@@ -76,7 +76,7 @@ impl View {
         &'v self,
         kinds: &[LabelKind],
         asked: &Asked<'_>,
-        mut is_wanted: impl FnMut(Site<'v>) -> bool,
+        is_wanted: impl Fn(Site<'v>) -> bool,
     ) -> Result<Sites<'v>> {
         let filter = self.filter(asked.listing)?;
         let mut shown = Vec::new();
@@ -84,13 +84,9 @@ impl View {
             let owners = self.snapshot.symbols_labelled(kind)?.into_iter();
             shown.extend(owners.flat_map(|owner| Site::all_of(owner, kind)));
         }
-        shown.retain(|site| filter.keeps(&site.path(), FileRole::Source) && is_wanted(*site));
-        let all = shown.len();
-        shown.retain(|site| filter.keeps(&site.path(), site.owner.role));
+        shown.retain(|site| is_wanted(*site));
+        let in_tests = filter.retain(&mut shown, |site| (site.path(), site.owner.role));
         shown.sort_by_key(|site| (site.owner.role, site.path(), site.line()));
-        Ok(Sites {
-            in_tests: all - shown.len(),
-            shown,
-        })
+        Ok(Sites { in_tests, shown })
     }
 }

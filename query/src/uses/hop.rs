@@ -8,6 +8,7 @@ use rkg_graph::{Certainty, EdgeKind, Name, SymbolId, Wiring};
 use serde::Serialize;
 
 use super::Edge;
+use crate::paths::shared_parts;
 
 /// One use, of `to` by `from`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -52,8 +53,7 @@ impl Hop {
     /// Orders uses by how many folders their two ends share, the most first: a library's own
     /// code comes before its examples.
     pub(crate) fn remoteness(&self) -> impl Ord + use<> {
-        let pairs = self.path.split('/').zip(self.to.path.split('/'));
-        Reverse(pairs.take_while(|(site, target)| site == target).count())
+        Reverse(shared_parts(&self.path, &self.to.path))
     }
 
     /// Orders the uses that join the same two symbols: the most telling first.

@@ -7,7 +7,6 @@ use rkg_graph::EdgeKind;
 use rkg_index::column_of;
 
 use super::answer::{Column, ColumnUse};
-use super::keep;
 use crate::ecosystem::Asked;
 use crate::uses::Edge;
 use crate::{Page, View};
@@ -26,7 +25,7 @@ impl View {
         let with_role = |edge: Edge| Ok((edge, self.declared(edge.from)?.role));
         let mut uses: Vec<_> = uses.into_iter().map(with_role).collect::<Result<_>>()?;
         let filter = self.filter(asked.listing)?;
-        let in_tests = keep(&mut uses, &filter, |(edge, role)| (edge.from, *role));
+        let in_tests = filter.retain(&mut uses, |(edge, role)| (edge.from.path, *role));
         let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (edge, _) in uses {
             let name = name_of(&edge).unwrap_or_default();

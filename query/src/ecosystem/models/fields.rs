@@ -6,7 +6,6 @@ use anyhow::Result;
 use rkg_graph::{EdgeKind, LabelKind};
 
 use super::answer::{Field, Model, Uses};
-use super::keep;
 use crate::listing::Filter;
 use crate::symbol::Declared;
 use crate::uses::Edge;
@@ -113,7 +112,7 @@ impl View {
         let mut in_tests = 0;
         let mut page = |hops| {
             let mut users = self.users(hops, &everywhere)?;
-            in_tests += keep(&mut users, &filter, |(_, user)| (user.id, user.role));
+            in_tests += filter.retain(&mut users, |(_, user)| (user.id.path, user.role));
             self.links(users, listing)
         };
         Ok(Uses {

@@ -7,10 +7,10 @@ mod fields;
 mod render;
 
 use anyhow::Result;
-use rkg_graph::{FileRole, LabelKind, SymbolId};
+use rkg_graph::{LabelKind, SymbolId};
 
 use super::Asked;
-use crate::listing::{Filter, is_under};
+use crate::listing::is_under;
 use crate::symbol::Declared;
 use crate::view::is_within;
 use crate::{Format, Listing, NoMatch, Reply, View};
@@ -73,9 +73,9 @@ impl View {
         {
             return Err(self.no_model(text)?.into());
         }
-        let in_tests = keep(&mut models, &self.filter(asked.listing)?, |it| {
-            (it.id, it.role)
-        });
+        let in_tests = self
+            .filter(asked.listing)?
+            .retain(&mut models, |it| (it.id.path, it.role));
         models.sort_by_key(|model| model.role);
         let (columns, uses_in_tests) = self.columns(uses, asked)?;
         Ok(Models {
@@ -130,12 +130,4 @@ impl View {
         }
         Ok(NoMatch { nearest, ..missing })
     }
-}
-
-/// Keeps the items that the filter does, and counts those that it hides only for being in tests.
-fn keep<T>(items: &mut Vec<T>, filter: &Filter, at: fn(&T) -> (SymbolId, FileRole)) -> usize {
-    items.retain(|item| filter.keeps(&at(item).0.path, FileRole::Source));
-    let with_tests = items.len();
-    items.retain(|item| filter.keeps(&at(item).0.path, at(item).1));
-    with_tests - items.len()
 }
